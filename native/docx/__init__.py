@@ -1,0 +1,1 @@
+"""Word documents. The XML is the only truth; everything else is read from it."""

@@ -1,0 +1,190 @@
+"""List definitions, and counting through them as Word does."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from native.docx.names import PPR, RPR, VAL, Element, W, child, integer, is_on, value
+from native.docx.number_formats import format_number
+from native.docx.properties import read_properties
+from native.docx.styles import Styles
+from native.docx.symbols import from_font
+
+LEVELS = 9
+_PLACEHOLDER = re.compile(r"%([1-9])")
+_LONGEST_PATTERN = 255
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    start: int = 1
+    format: str = "decimal"
+    pattern: str = ""
+    legal: bool = False
+    restart_after: int = LEVELS  # Restarts after any level shallower than this.
+    style: str = ""
+    element: Element | None = None
+
+
+@dataclass(eq=False)
+class List:
+    """One `w:num`. Lists with the same key share their counters, so that one continues another."""
+
+    key: str
+    levels: list[Level]
+    restarts: frozenset[int] = frozenset()
+
+
+class ListItem(NamedTuple):
+    list: List
+    level: int
+
+
+def _built_in(name: str, formats: str, patterns: str) -> List:
+    kinds = {"1": "decimal", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+    levels = zip(formats, patterns.split(), strict=True)
+    return List(name, [Level(format=kinds[kind], pattern=pattern) for kind, pattern in levels])
+
+
+# The lists that a LISTNUM field can name without the file defining them.
+_LEGAL_PATTERNS = " ".join("".join(f"%{n + 1}." for n in range(depth + 1)) for depth in range(LEVELS))
+_BUILT_IN = {
+    "numberdefault": _built_in("numberdefault", "1ai1ai1ai", "%1) %2) %3) (%4) (%5) (%6) %7. %8. %9."),
+    "outlinedefault": _built_in("outlinedefault", "IA1a1aiai", "%1. %2. %3. %4) (%5) (%6) (%7) (%8) (%9)"),
+    "legaldefault": _built_in("legaldefault", "1" * LEVELS, _LEGAL_PATTERNS),
+}
+
+
+class Numbering:
+    def __init__(self, root: Element | None, styles: Styles) -> None:
+        self._styles = styles
+        self._abstracts: dict[int, Element] = {}
+        self._instances: dict[int, Element] = {}
+        self._lists: dict[int, List | None] = {}
+        self._abstract_lists: dict[int, List] = {}
+        self._by_style: dict[str, tuple[int, int | None]] = {}
+        if root is not None:
+            self._abstracts = {integer(each.get(W + "abstractNumId")): each for each in root.iter(W + "abstractNum")}
+            self._instances = {integer(each.get(W + "numId")): each for each in root.iterchildren(W + "num")}
+
+    def item(self, properties: Element | None, style_id: str) -> ListItem | None:
+        """The list and level of a paragraph with these properties and this style."""
+        if style_id not in self._by_style:
+            inherited = self._styles.get(style_id).paragraph
+            style_level = integer(inherited["numPr.ilvl"]) if "numPr.ilvl" in inherited else None
+            self._by_style[style_id] = integer(inherited.get("numPr.numId")), style_level
+        list_id, level = self._by_style[style_id]
+        if (direct := child(properties, W + "numPr")) is not None:
+            list_id = integer(value(direct, W + "numId"), list_id)
+            if (direct_level := value(direct, W + "ilvl")) is not None:
+                level = integer(direct_level)
+        found = self._list(list_id) if list_id else None
+        if found is None:
+            return None
+        if level is None:
+            linked = [each.style for each in found.levels]
+            level = next((linked.index(each) for each in self._styles.lineage(style_id) if each in linked), 0)
+        return ListItem(found, level) if 0 <= level < LEVELS else None
+
+    def named(self, name: str) -> List:
+        for abstract_id, abstract in self._abstracts.items():
+            if (value(abstract, W + "name") or "").lower() == name.lower():
+                return self._abstract_list(abstract_id)
+        return _BUILT_IN.get(name.lower(), _BUILT_IN["numberdefault"])
+
+    def _list(self, list_id: int) -> List | None:
+        if list_id not in self._lists:
+            self._lists[list_id] = self._read_list(list_id)
+        return self._lists[list_id]
+
+    def _read_list(self, list_id: int) -> List | None:
+        abstract_id = self._abstract_of(list_id)
+        if link := value(self._abstracts.get(abstract_id), W + "numStyleLink"):
+            abstract_id = self._abstract_of(integer(self._styles.get(link).paragraph.get("numPr.numId")))
+        if abstract_id not in self._abstracts:
+            return None
+        base = self._abstract_list(abstract_id)
+        levels, restarts = list(base.levels), set()
+        for override in self._instances[list_id].iterchildren(W + "lvlOverride"):
+            depth = integer(override.get(W + "ilvl"))
+            if not 0 <= depth < LEVELS:
+                continue
+            if (definition := child(override, W + "lvl")) is not None:
+                levels[depth] = _level(definition, levels[depth].start)
+            if (start := value(override, W + "startOverride")) is not None:
+                levels[depth] = replace(levels[depth], start=integer(start))
+                restarts.add(depth)
+        return List(base.key, levels, frozenset(restarts))
+
+    def _abstract_of(self, list_id: int) -> int:
+        return integer(value(self._instances.get(list_id), W + "abstractNumId"), -1)
+
+    def _abstract_list(self, abstract_id: int) -> List:
+        if abstract_id not in self._abstract_lists:
+            defined = {integer(each.get(W + "ilvl")): each for each in self._abstracts[abstract_id].iter(W + "lvl")}
+            levels = [_level(defined[depth], 0) if depth in defined else Level() for depth in range(LEVELS)]
+            self._abstract_lists[abstract_id] = List(str(abstract_id), levels)
+        return self._abstract_lists[abstract_id]
+
+
+def _level(element: Element, default_start: int) -> Level:
+    # A custom format comes wrapped in alternatives, of which the first is the real one.
+    declared = next(element.iter(W + "numFmt"), None)
+    kind = "decimal" if declared is None else declared.get(W + "format") or declared.get(VAL, "decimal")
+    pattern = (value(element, W + "lvlText") or "")[:_LONGEST_PATTERN]
+    if kind == "bullet":
+        pattern = from_font(pattern, read_properties(child(element, RPR)).get("rFonts.ascii", ""))
+    return Level(
+        start=integer(value(element, W + "start"), default_start),
+        format=kind,
+        pattern=pattern,
+        legal=is_on(value(element, W + "isLgl")),
+        restart_after=integer(value(element, W + "lvlRestart"), LEVELS),
+        style=value(element, W + "pStyle") or "",
+        element=element,
+    )
+
+
+def level_properties(item: ListItem | None) -> tuple[dict[str, str], dict[str, str]]:
+    """What a list level adds to its paragraphs, and to their numbers."""
+    element = item.list.levels[item.level].element if item else None
+    return read_properties(child(element, PPR)), read_properties(child(element, RPR))
+
+
+@dataclass
+class Counter:
+    """The running counts of one story."""
+
+    last: ListItem | None = None
+    _counts: dict[str, list[int | None]] = field(default_factory=dict)
+    _restarted: set[tuple[List, int]] = field(default_factory=set)
+
+    def label(self, item: ListItem, *, consume: bool = True, start: int | None = None) -> str:
+        """A deleted paragraph shows the number it would have, and does not consume it."""
+        numbered, depth = item
+        levels = numbered.levels
+        counts = list(self._counts.get(numbered.key) or [None] * LEVELS)
+        if depth in numbered.restarts and (numbered, depth) not in self._restarted:
+            counts[depth] = None
+        for outer in range(depth):
+            if counts[outer] is None:  # A level that was skipped counts as having appeared once.
+                counts[outer] = levels[outer].start
+        current = counts[depth]
+        counts[depth] = start if start is not None else levels[depth].start if current is None else current + 1
+        for inner in range(depth + 1, LEVELS):
+            if depth < levels[inner].restart_after:
+                counts[inner] = None
+        if consume:
+            self._counts[numbered.key] = counts
+            self._restarted.add((numbered, depth))
+            self.last = item
+        level = levels[depth]
+
+        def number(placeholder: re.Match[str]) -> str:
+            shown = int(placeholder[1]) - 1
+            count, kind = counts[shown], levels[shown].format
+            if level.legal and kind != "decimalZero":
+                kind = "decimal"
+            return "" if shown > depth or count is None else format_number(count, kind)
+
+        return _PLACEHOLDER.sub(number, level.pattern)

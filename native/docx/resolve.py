@@ -1,0 +1,291 @@
+"""Accepting and rejecting revisions."""
+
+from copy import deepcopy
+
+from lxml import etree
+
+from native.docx.journal import Journal
+from native.docx.names import (
+    CELL,
+    COMMENT_MARKERS,
+    COMMENT_REFERENCE,
+    CONTROL,
+    CONTROL_CONTENT,
+    DEL,
+    DELETED_TEXT,
+    FALLBACK,
+    ID,
+    MOVE_FROM,
+    NOTE_REFERENCES,
+    PARAGRAPH,
+    PPR,
+    ROW,
+    RPR,
+    RUN,
+    SECTION,
+    TABLE,
+    TEXT,
+    TEXT_BOX,
+    WRAPPERS,
+    Element,
+    M,
+    W,
+    ancestor,
+    child,
+    parent_of,
+    remove,
+)
+from native.docx.package import Package
+from native.docx.revisions import RANGE_ENDS, Revision, Scope, control_of
+from native.docx.schema import insert_in_order, set_child
+from native.docx.tables import children, column_span
+
+# These outlive the text around them: dropping one would detach a comment or break a cross-reference.
+_MARKERS = (*COMMENT_MARKERS, W + "bookmarkStart", W + "bookmarkEnd", W + "permStart", W + "permEnd")
+_LIVE_SPELLING = {DELETED_TEXT: TEXT, W + "delInstrText": W + "instrText"}
+# Children of a properties element that are not part of what its change recorded.
+_NOT_RECORDED = WRAPPERS | {RPR, SECTION, W + "headerReference", W + "footerReference"}
+_NOT_RECORDED |= {W + "cellIns", W + "cellDel", W + "cellMerge"}
+_INLINE_HOLDERS = (W + "hyperlink", W + "fldSimple", W + "smartTag", *WRAPPERS)
+_WITHIN_A_CELL = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN, Scope.LIST_MEMBERSHIP, Scope.OLD_NUMBER)
+# Inner things first, so that each step still finds what it is about.
+_ORDER = [Scope.PROPERTIES, Scope.OLD_NUMBER, Scope.LIST_MEMBERSHIP, Scope.CELL_MERGE, Scope.CONTROL]
+_ORDER += [Scope.MOVE_RANGE, Scope.RUN, Scope.TEXT, Scope.EQUATION_PART, Scope.CELL, Scope.ROW, Scope.PARAGRAPH_MARK]
+
+
+def resolve(package: Package, revisions: list[Revision], journal: Journal, *, accept: bool) -> None:
+    by_part: dict[str, list[Revision]] = {}
+    for revision in revisions:
+        by_part.setdefault(revision.part, []).append(revision)
+    dropped_notes: list[tuple[str, str]] = []
+    for part, in_part in by_part.items():
+        if all(each.scope in _WITHIN_A_CELL or each.element.tag == W + "rPrChange" for each in in_part):
+            journal.confine(part, [each.element for each in in_part])
+        for revision in in_part:
+            journal.touch(part, revision.element)
+        resolver = _Resolver(package.tree(part), part, journal, accept)
+        for revision in sorted(in_part, key=lambda each: _ORDER.index(each.scope)):
+            resolver.resolve(revision)
+        dropped_notes += resolver.dropped_notes
+    _drop_notes(package, dropped_notes, journal)
+
+
+def _drop_notes(package: Package, dropped: list[tuple[str, str]], journal: Journal) -> None:
+    """A note goes with the last reference to it."""
+    if not dropped:
+        return
+    references = package.tree(package.main).iter(*NOTE_REFERENCES)
+    orphans = set(dropped) - {(NOTE_REFERENCES[str(each.tag)], each.get(ID, "")) for each in references}
+    for kind in NOTE_REFERENCES.values():
+        if part := package.related(f"{kind}s"):
+            for note in [each for each in package.tree(part) if (kind, each.get(ID)) in orphans]:
+                journal.touch(part, note)
+                remove(note)
+
+
+class _Resolver:
+    def __init__(self, root: Element, part: str, journal: Journal, accept: bool) -> None:
+        self._root, self._part, self._journal, self._accept = root, part, journal, accept
+        self._range_ends: dict[tuple[object, str | None], Element] | None = None
+        self.dropped_notes: list[tuple[str, str]] = []
+
+    def resolve(self, revision: Revision) -> None:
+        element = revision.element
+        if ancestor(element, str(self._root.tag)) is None:
+            return  # It went with something around it.
+        stays = revision.adds == self._accept
+        parent = parent_of(element)
+        match revision.scope:
+            case Scope.TEXT if stays:
+                _unwrap_text(element)
+            case Scope.TEXT:
+                self._discard_inline(element)
+            case Scope.PROPERTIES if not self._accept:
+                _restore_properties(element)
+            case Scope.CELL_MERGE:
+                merge = element.get(W + ("vMerge" if self._accept else "vMergeOrig"))
+                remove(element)
+                set_child(parent, W + "vMerge", {"rest": "restart", "cont": "continue"}.get(merge or ""))
+            case Scope.CONTROL | Scope.MOVE_RANGE:
+                self._resolve_range(revision, stays=stays)
+            case Scope.EQUATION_PART:
+                self._resolve_equation_part(element, stays=stays)
+            case Scope.LIST_MEMBERSHIP if not stays:
+                remove(parent)
+            case Scope.RUN if not stays and parent_of(parent).tag in (RUN, M + "r"):
+                self._discard_inline(parent_of(parent))
+            case Scope.CELL if not stays:
+                self._discard_cell(parent_of(parent))
+            case Scope.ROW if not stays:
+                self._discard_row(parent_of(parent))
+            case Scope.PARAGRAPH_MARK if not stays:
+                remove(element)
+                if (paragraph := parent_of(parent_of(parent))).tag == PARAGRAPH:
+                    self._join_with_next(paragraph)
+            case _:
+                remove(element)
+
+    def _touch(self, element: Element) -> None:
+        self._journal.touch(self._part, element)
+
+    def _rescue(self, doomed: Element) -> list[Element]:
+        """The markers inside an element that is about to go."""
+        self.dropped_notes += [(NOTE_REFERENCES[str(r.tag)], r.get(ID, "")) for r in doomed.iter(*NOTE_REFERENCES)]
+        rescued = []
+        for marker in list(doomed.iter(*_MARKERS, *RANGE_ENDS.values())):
+            if ancestor(marker, FALLBACK) is not ancestor(doomed, FALLBACK):
+                continue
+            if marker.tag == COMMENT_REFERENCE:
+                run = doomed.makeelement(RUN)
+                run.extend([deepcopy(style) for style in parent_of(marker).iterchildren(RPR)])
+                run.append(marker)
+                etree.strip_elements(run, W + "rPrChange")
+                marker = run
+            rescued.append(marker)
+        return rescued
+
+    def _discard_inline(self, element: Element) -> None:
+        parent = parent_of(element)
+        _replace(element, self._rescue(element))
+        while parent.tag in _INLINE_HOLDERS and len(parent) == 0:
+            element, parent = parent, parent_of(parent)
+            remove(element)
+        if parent.tag == M + "r" and child(parent, M + "t") is None and len(parent) == 0:
+            remove(parent)
+
+    def _discard_block(self, block: Element) -> None:
+        """Removes a paragraph, cell, row or table, and moves its markers to the nearest paragraph."""
+        self._touch(block)
+        container = parent_of(block)
+        markers = self._rescue(block)
+        if block.tag == TABLE and _needs_paragraph(block):
+            block.addnext(block.makeelement(PARAGRAPH))
+        if markers:
+            following = _nearest_paragraph(block, preceding=False)
+            refuge = _nearest_paragraph(block, preceding=True) if following is None else following
+            if refuge is not None:
+                self._touch(refuge)
+                position = len(refuge) if following is None else _content_start(refuge)
+                refuge[position:position] = markers
+        remove(block)
+        if container.tag == CONTROL_CONTENT and next(container.iter(PARAGRAPH), None) is None:
+            self._discard_block(parent_of(container))
+
+    def _discard_row(self, row: Element) -> None:
+        table = ancestor(row, TABLE)
+        alone = table is not None and all(each is row for each in children(table, ROW))
+        self._discard_block(table if alone and table is not None else row)
+
+    def _discard_cell(self, cell: Element) -> None:
+        row = ancestor(cell, ROW)
+        cells = [] if row is None else list(children(row, CELL))
+        if row is not None and len(cells) == 1:
+            self._discard_row(row)
+            return
+        position = cells.index(cell) if cell in cells else 0
+        if position and (properties := child(cells[position - 1], W + "tcPr")) is not None:
+            # Word tracks a merge as the removal of cells, so their columns pass to the cell on the left.
+            span = column_span(cells[position - 1]) + column_span(cell)
+            if _row_width(cells) <= _grid_width(cell):
+                set_child(properties, W + "gridSpan", str(span))
+        self._discard_block(cell)
+
+    def _join_with_next(self, paragraph: Element) -> None:
+        """Formatting lives in the paragraph mark, so the joined paragraph is the later one."""
+        content = paragraph[_content_start(paragraph) :]
+        following = _next_block(paragraph)
+        if following is not None and following.tag == PARAGRAPH:
+            self._touch(following)
+            start = _content_start(following)
+            following[start:start] = content
+            self._discard_block(paragraph)
+        elif all(each.tag in (*_MARKERS, W + "proofErr") for each in content) and not _needs_paragraph(paragraph):
+            self._discard_block(paragraph)
+
+    def _resolve_range(self, revision: Revision, *, stays: bool) -> None:
+        start = revision.element
+        if self._range_ends is None:
+            self._range_ends = {(end.tag, end.get(ID)): end for end in self._root.iter(*RANGE_ENDS.values())}
+        control = control_of(start) if revision.scope is Scope.CONTROL and not stays else None
+        if (end := self._range_ends.pop((RANGE_ENDS[str(start.tag)], start.get(ID)), None)) is not None:
+            self._touch(end)
+            remove(end)
+        remove(start)
+        if control is not None:
+            self._touch(control)
+            content = child(control, CONTROL_CONTENT) if control.tag == CONTROL else control
+            _replace(control, [] if content is None else [each for each in content if each.tag != W + "customXmlPr"])
+
+    def _resolve_equation_part(self, element: Element, *, stays: bool) -> None:
+        properties = ancestor(element, M + "ctrlPr")
+        _replace(element, list(element))
+        if not stays and properties is not None and str(parent_of(properties).tag).endswith("Pr"):
+            structure = parent_of(parent_of(properties))
+            arguments = [each for each in structure if not str(each.tag).endswith("Pr")]
+            _replace(structure, [each for part in arguments for each in part if not str(each.tag).endswith("Pr")])
+
+
+def _replace(element: Element, replacements: list[Element]) -> None:
+    for replacement in replacements:
+        element.addprevious(replacement)
+    remove(element)
+
+
+def _unwrap_text(wrapper: Element) -> None:
+    if wrapper.tag in (DEL, MOVE_FROM):
+        for text in wrapper.iter(*_LIVE_SPELLING):
+            if all(each is wrapper for each in text.iterancestors(DEL)):
+                text.tag = _LIVE_SPELLING[str(text.tag)]
+    _replace(wrapper, list(wrapper))
+
+
+def _restore_properties(change: Element) -> None:
+    properties = parent_of(change)
+    recorded = [each for each in (change[0] if len(change) else ()) if each.tag not in _NOT_RECORDED]
+    for current in [each for each in properties if each.tag not in _NOT_RECORDED]:
+        remove(current)
+    for setting in recorded:
+        etree.strip_elements(setting, *WRAPPERS, W + "numberingChange")
+        insert_in_order(properties, setting)
+
+
+def _content_start(paragraph: Element) -> int:
+    return 1 if len(paragraph) and paragraph[0].tag == PPR else 0
+
+
+def _next_block(block: Element, *, preceding: bool = False) -> Element | None:
+    """The neighbouring paragraph or table, looking into and out of content controls."""
+    for sibling in block.itersiblings(preceding=preceding):
+        if (found := next(sibling.iter(PARAGRAPH, TABLE), None)) is not None:
+            return found
+    if parent_of(block).tag in (CONTROL_CONTENT, CONTROL, W + "customXml"):
+        return _next_block(parent_of(block), preceding=preceding)
+    return None
+
+
+def _needs_paragraph(block: Element) -> bool:
+    """Whether removing a block would leave its cell or story without a last paragraph, or join two tables."""
+    before, after = _next_block(block, preceding=True), _next_block(block)
+    if after is None:
+        return before is None or before.tag == TABLE
+    return block.tag == PARAGRAPH and before is not None and before.tag == after.tag == TABLE
+
+
+def _nearest_paragraph(block: Element, *, preceding: bool) -> Element | None:
+    for sibling in block.itersiblings(preceding=preceding):
+        outside = ancestor(sibling, TEXT_BOX)
+        found = [each for each in sibling.iter(PARAGRAPH) if ancestor(each, TEXT_BOX) is outside]
+        if found:
+            return found[-1 if preceding else 0]
+    if parent_of(block).tag in (CONTROL_CONTENT, CONTROL, W + "customXml", ROW, TABLE):
+        return _nearest_paragraph(parent_of(block), preceding=preceding)
+    return None
+
+
+def _row_width(cells: list[Element]) -> int:
+    return sum(map(column_span, cells))
+
+
+def _grid_width(cell: Element) -> int:
+    grid = child(ancestor(cell, TABLE), W + "tblGrid")
+    return 0 if grid is None else len(list(grid.iterchildren(W + "gridCol")))

@@ -1,0 +1,179 @@
+"""Finds every piece of revision markup, and where it is in the text."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from lxml import etree
+
+from native.docx.index import Index
+from native.docx.names import (
+    AUTHOR,
+    CELL,
+    CONTROL,
+    CONTROL_CONTENT,
+    FALLBACK,
+    NAMESPACES,
+    PARAGRAPH,
+    PPR,
+    ROW,
+    RPR,
+    RUN,
+    TABLE,
+    WRAPPERS,
+    Element,
+    M,
+    W,
+    ancestor,
+    parent_of,
+)
+from native.docx.package import Package
+from studio.content import Range
+
+
+class Scope(Enum):
+    """What a piece of markup is about."""
+
+    TEXT = auto()
+    PARAGRAPH_MARK = auto()
+    RUN = auto()
+    EQUATION_PART = auto()
+    CONTROL = auto()
+    MOVE_RANGE = auto()
+    ROW = auto()
+    CELL = auto()
+    CELL_MERGE = auto()
+    LIST_MEMBERSHIP = auto()
+    OLD_NUMBER = auto()
+    PROPERTIES = auto()
+    UNKNOWN = auto()
+
+
+PROPERTY_CHANGES = frozenset(
+    f"{W}{name}Change" for name in ("rPr", "pPr", "sectPr", "tblPr", "tblPrEx", "tblGrid", "trPr", "tcPr")
+)
+_CONTROL_RANGES = [f"{W}customXml{kind}RangeStart" for kind in ("Ins", "Del", "MoveFrom", "MoveTo")]
+_SCOPES = {
+    **dict.fromkeys(PROPERTY_CHANGES, Scope.PROPERTIES),
+    **dict.fromkeys(_CONTROL_RANGES, Scope.CONTROL),
+    W + "moveFromRangeStart": Scope.MOVE_RANGE,
+    W + "moveToRangeStart": Scope.MOVE_RANGE,
+    W + "cellIns": Scope.CELL,
+    W + "cellDel": Scope.CELL,
+    W + "cellMerge": Scope.CELL_MERGE,
+    W + "numberingChange": Scope.OLD_NUMBER,
+}
+_WRAPPER_SCOPES = {W + "trPr": Scope.ROW, W + "numPr": Scope.LIST_MEMBERSHIP, M + "ctrlPr": Scope.EQUATION_PART}
+RANGE_ENDS = {tag: tag.removesuffix("Start") + "End" for tag in _SCOPES if tag.endswith("RangeStart")}
+KNOWN_TAGS = WRAPPERS | _SCOPES.keys()
+_ADDING = frozenset(tag for tag in KNOWN_TAGS if any(word in tag[len(W) :].lower() for word in ("ins", "moveto")))
+_PARTS_WITHOUT_TEXT = {"styles": "Styles", "numbering": "List definitions", "comments": "Comments"}
+_AUTHORED = etree.XPath("//@w:author", namespaces={"w": NAMESPACES["w"]})
+
+
+@dataclass(slots=True, eq=False)
+class Revision:
+    element: Element
+    part: str
+    scope: Scope
+    author: str
+    adds: bool  # As opposed to removes. Without meaning for a change of properties.
+    range: Range | None = None
+    move: str = ""  # The name that ties the two ends of a move together.
+
+    @property
+    def moved(self) -> bool:
+        return "move" in str(self.element.tag)[len(W) :].lower()
+
+
+def revised_parts(package: Package, story_parts: list[str]) -> dict[str, str]:
+    """Each part that can hold revisions, with a name for those that are not part of the text."""
+    others = {part: name for kind, name in _PARTS_WITHOUT_TEXT.items() if (part := package.related(kind))}
+    return dict.fromkeys(story_parts, "") | others
+
+
+def unknown_tags(package: Package, parts: list[str]) -> frozenset[str]:
+    """Whatever else names an author is a revision of a kind that we do not know."""
+    tags = {author.getparent().tag for part in parts for author in _AUTHORED(package.tree(part))}
+    return frozenset(tags - KNOWN_TAGS - {W + "comment"})
+
+
+def find_revisions(package: Package, part: str, unknown: frozenset[str]) -> list[Revision]:
+    found = []
+    open_moves = {True: "", False: ""}
+    move_ends = {W + "moveToRangeEnd": True, W + "moveFromRangeEnd": False}
+    for element in package.tree(part).iter(*KNOWN_TAGS, *unknown, *move_ends):
+        tag = str(element.tag)
+        if tag in move_ends:
+            open_moves[move_ends[tag]] = ""
+        # Old properties are a record, and a fallback is a second copy: neither is a revision of its own.
+        elif ancestor(element, FALLBACK, *PROPERTY_CHANGES) is None:
+            revision = Revision(element, part, _scope(element, tag), element.get(AUTHOR, ""), tag in _ADDING)
+            if revision.scope is Scope.MOVE_RANGE:
+                open_moves[revision.adds] = element.get(W + "name", "")
+            if open_moves[revision.adds] and revision.moved:
+                revision.move = open_moves[revision.adds]
+            found.append(revision)
+    return found
+
+
+def _scope(element: Element, tag: str) -> Scope:
+    if tag not in WRAPPERS:
+        return _SCOPES.get(tag, Scope.UNKNOWN)
+    parent = parent_of(element)
+    if parent.tag == RPR:
+        return Scope.PARAGRAPH_MARK if parent_of(parent).tag == PPR else Scope.RUN
+    if parent.tag in WRAPPERS and parent_of(parent).tag == M + "ctrlPr":
+        return Scope.EQUATION_PART
+    return _WRAPPER_SCOPES.get(str(parent.tag), Scope.TEXT)
+
+
+def control_of(marker: Element) -> Element | None:
+    """The content control whose opening or closing tag a custom XML range surrounds."""
+    following = marker.getnext()
+    while following is not None and following.tag in _CONTROL_RANGES:
+        following = following.getnext()
+    if following is not None:
+        return following if following.tag in (CONTROL, W + "customXml") else None
+    parent = parent_of(marker)
+    if parent.tag == CONTROL_CONTENT:
+        return parent.getparent()
+    return parent if parent.tag == W + "customXml" else None
+
+
+class Locator:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._runs: dict[Element, dict[Element, Range]] = {}
+
+    def locate(self, revision: Revision) -> Range | None:
+        element, index = revision.element, self._index
+        if revision.scope is Scope.CONTROL and (control := control_of(element)) is not None:
+            element = control
+        holder = ancestor(element, PARAGRAPH, CELL, ROW, TABLE)
+        if holder is not None and holder.tag == PARAGRAPH:
+            return self._within(holder, element, revision)
+        if len(element) and (inner := index.range_of(element)):  # It wraps whole paragraphs.
+            return inner
+        if holder is not None and revision.scope is not Scope.MOVE_RANGE:
+            return index.range_of(holder)
+        before = next((each for each in element.itersiblings(PARAGRAPH, preceding=True)), None)
+        paragraph = None if before is None else index.paragraphs.get(before)
+        return (paragraph.end, paragraph.end) if paragraph else None
+
+    def _within(self, holder: Element, element: Element, revision: Revision) -> Range | None:
+        paragraph = self._index.paragraphs.get(holder)
+        if paragraph is None:
+            return None
+        scan = self._index.sources[holder].scan
+        found = scan.ranges.get(element)
+        if found is None and ancestor(element, PPR, PARAGRAPH) is not holder:
+            about_mark = revision.scope is Scope.PARAGRAPH_MARK or parent_of(element).tag == RPR
+            return (paragraph.end if about_mark else paragraph.start, paragraph.end + 1)
+        for outer in element.iterancestors() if found is None else ():
+            if outer.tag == RUN and holder not in self._runs:
+                self._runs[holder] = scan.run_ranges()
+            found = self._runs[holder].get(outer) if outer.tag == RUN else scan.ranges.get(outer)
+            if found or outer is holder:
+                break
+        start, end = found or (0, 0)
+        return paragraph.start + start, paragraph.start + end

@@ -1,0 +1,96 @@
+"""Cutting a paragraph's runs so that something can be put at a position in its text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import accumulate, count
+
+from native.docx.names import (
+    ALTERNATIVES,
+    CONTROL,
+    DELETED_TEXT,
+    ID,
+    PPR,
+    RPR,
+    RUN,
+    TEXT,
+    WRAPPERS,
+    XML_SPACE,
+    Element,
+    M,
+    W,
+    child,
+    integer,
+    parent_of,
+)
+from native.docx.revisions import KNOWN_TAGS
+from native.docx.scan import Scan
+
+# Word allows nothing but text inside these, so a position within one moves to its edge.
+_INDIVISIBLE = (M + "oMath", M + "oMathPara", W + "ruby", ALTERNATIVES)
+_PLAIN_CONTROLS = ("text", "date", "dropDownList", "comboBox", "checkbox", "picture", "dataBinding")
+
+
+def unused_ids(roots: list[Element]) -> Iterator[str]:
+    """Revisions, bookmarks and comments share one range of ids."""
+    tags = (*KNOWN_TAGS, W + "bookmarkStart", W + "comment", W + "permStart")
+    used = {integer(each.get(ID)) for root in roots for each in root.iter(*tags)}
+    highest = max((each for each in used if each < 2**30), default=-1)
+    return (str(number) for number in count(highest + 1) if number not in used)
+
+
+def set_text(element: Element, text: str) -> None:
+    element.text = text
+    element.set(XML_SPACE, "preserve")
+
+
+def insert_at(paragraph: Element, offset: int, new: list[Element], ids: Iterator[str], *, opening: bool) -> None:
+    """Puts elements at an offset, outside any run or tracked change.
+
+    An opening marker goes just before the text that follows, and any other just after the text before it.
+    """
+    pieces = Scan(paragraph).pieces
+    ends = list(accumulate(len(text) for text, _ in pieces))
+    at = bisect_right(ends, offset) if opening else bisect_left(ends, offset)
+    if at == len(pieces) or (offset == 0 and not opening):
+        position = len(paragraph) if offset or opening else int(child(paragraph, PPR) is not None)
+        paragraph[position:position] = new
+        return
+    (text, leaf), end = pieces[at], ends[at]
+    start = end - len(text)
+    lineage = [leaf, *leaf.iterancestors()]
+    whole = [each for each in lineage[: lineage.index(paragraph)] if _is_indivisible(each)]
+    node = whole[-1] if whole else leaf
+    if not whole and start < offset < end and leaf.tag in (TEXT, DELETED_TEXT):
+        leaf.addnext(rest := leaf.makeelement(str(leaf.tag)))
+        set_text(leaf, text[: offset - start])
+        set_text(rest, text[offset - start :])
+        node = rest if opening else leaf
+    while (parent := parent_of(node)).tag == RUN or parent.tag in WRAPPERS:
+        later = _split(parent, node if opening else node.getnext(), ids)
+        node = later if opening and later is not None else parent
+    for element in new if opening else reversed(new):
+        if opening:
+            node.addprevious(element)
+        else:
+            node.addnext(element)
+
+
+def _is_indivisible(element: Element) -> bool:
+    if element.tag == CONTROL:
+        settings = child(element, W + "sdtPr")
+        return settings is not None and any(str(each.tag).endswith(_PLAIN_CONTROLS) for each in settings)
+    return element.tag in _INDIVISIBLE
+
+
+def _split(parent: Element, first: Element | None, ids: Iterator[str]) -> Element | None:
+    """Moves `first` and what follows it to a copy of their parent, unless one side would be empty."""
+    if first is None or all(each.tag == RPR for each in first.itersiblings(preceding=True)):
+        return None
+    later = parent.makeelement(str(parent.tag), dict(parent.attrib))
+    later.extend([deepcopy(each) for each in parent.iterchildren(RPR)])
+    for copied in later.iter(*KNOWN_TAGS):
+        copied.set(ID, next(ids))
+    later.extend([first, *first.itersiblings()])
+    parent.addnext(later)
+    return later

@@ -1,0 +1,3 @@
+from legal_review_studio import main
+
+raise SystemExit(main())

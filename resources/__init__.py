@@ -1,0 +1,5 @@
+"""What ships with the product besides code."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

@@ -1,0 +1,1 @@
+"""The review itself: no Qt and no file formats."""

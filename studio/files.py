@@ -1,0 +1,62 @@
+"""Reading the user's files, and writing files that are whole or absent."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+
+from studio import system
+from studio.errors import UserError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 250 * MEGABYTE
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            what = "a folder" if path.is_dir() else "not an ordinary file"
+            raise UserError(f"“{path}” is {what}. Choose a document.")
+        if size > MAX_FILE_BYTES:
+            raise UserError(
+                f"“{path.name}” is too large: {size // MEGABYTE:,} MB, over the limit of "
+                f"{MAX_FILE_BYTES // MEGABYTE} MB. Compress its pictures or split it."
+            )
+        with system.open_shared(path) as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        raise UserError(f"“{path}” was not found. Check the name and the folder.") from None
+    except OSError as error:
+        raise UserError(
+            f"“{path.name}” cannot be read ({error.strerror}). Close it in other programs and try again."
+        ) from None
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """On return the file survives a power cut. On failure whatever was there is untouched."""
+    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            file.flush()
+            system.flush_to_disk(file.fileno())
+        partial.replace(path)
+        system.flush_folder(path.parent)
+    except OSError as error:
+        if os.path.lexists(partial):
+            partial.unlink()
+        raise UserError(
+            f"“{path}” could not be written ({error.strerror}). Check the folder and the free space."
+        ) from None
+
+
+def same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return one.resolve() == other.resolve()

@@ -1,0 +1,1 @@
+"""Preflight, decisions, attestation and delivery."""

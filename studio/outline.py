@@ -1,0 +1,48 @@
+"""A document's main headings."""
+
+import re
+from typing import NamedTuple
+
+from studio.content import Content, Paragraph
+from studio.wording import shortened
+
+_LONGEST_HEADING = 160
+_FEW = 4
+_PARTS = {
+    "footnote": "Footnotes",
+    "endnote": "Endnotes",
+    "header": "Headers and footers",
+    "footer": "Headers and footers",
+}
+_DIVISION = re.compile(r"(schedule|annex|appendix|exhibit|part|article)\s+[\dA-Z]{1,4}\b[^.]*$", re.IGNORECASE)
+
+
+class Heading(NamedTuple):
+    start: int
+    text: str
+    depth: int = 0
+
+
+def outline(content: Content) -> list[Heading]:
+    """By heading style where the document uses them, and otherwise by its top-level clauses."""
+    body = [each for each in content.stories[0].blocks if isinstance(each, Paragraph) and each.text.strip()]
+    short = [each for each in body if len(each.text) <= _LONGEST_HEADING]
+    styled = [each for each in short if each.outline_level >= 0 and each.text.rstrip()[-1] not in ";:,"]
+    top = min((each.outline_level for each in styled), default=0)
+    depths = {each: 0 for each in styled if each.outline_level == top}
+    if len(depths) < _FEW:
+        depths |= {each: 1 for each in styled if each.outline_level == top + 1}
+    if len(depths) < _FEW:
+        numbered = [each for each in body if each.list_level == 0 and each.label[:1].isdigit()]
+        titled = [each for each in numbered if len(each.text) <= _LONGEST_HEADING]
+        depths |= dict.fromkeys(titled if len(titled) * 2 > len(numbered) else numbered, 0)
+    depths |= {each: 0 for each in short if _DIVISION.match(each.text) and "\t" not in each.text[-5:]}
+    headings = [
+        Heading(each.start, shortened(f"{each.label} {content.final(each.start, each.end) or each.plain()}", 90), depth)
+        for each, depth in depths.items()
+    ]
+    parts = {}
+    for story in reversed(content.stories[1:]):
+        if story.has_text:
+            parts[_PARTS[story.kind]] = story.start
+    return sorted([*headings, *(Heading(start, name) for name, start in parts.items())])

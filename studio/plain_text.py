@@ -1,0 +1,28 @@
+"""A document as lines of text."""
+
+import re
+from collections.abc import Iterator
+
+from studio.content import LINE_BREAK, PAGE_BREAK, Content, Paragraph, paragraphs_in
+
+_BREAKS = re.compile(f"[{LINE_BREAK}{PAGE_BREAK}\u2029\x85]")
+
+
+def visible_text(paragraph: Paragraph) -> tuple[str, str]:
+    """The paragraph's number and its words, without what is formatted as hidden."""
+    look = paragraph.look()
+    words, offset = "", 0
+    for span in look.spans:
+        if not span.look.hidden:
+            words += paragraph.inlines[offset].plain if offset in paragraph.inlines else span.text
+        offset += span.length
+    return "" if look.label.hidden else paragraph.label, _BREAKS.sub(" ", words)
+
+
+def lines(content: Content) -> Iterator[str]:
+    """The body, then notes, headers and footers: a paragraph a line, led by its number."""
+    for story in content.stories:
+        for paragraph in paragraphs_in(story.blocks):
+            label, words = visible_text(paragraph)
+            if story.kind == "body" or label or words.strip():
+                yield f"{label} {words}" if label else words

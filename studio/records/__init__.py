@@ -1,0 +1,1 @@
+"""The specification's records, with its names, fields and values."""

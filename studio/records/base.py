@@ -1,0 +1,70 @@
+"""What every record shares, and the types that the specification leaves open."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import rfc8785
+from pydantic import BaseModel, ConfigDict
+
+# "sha256:<hex>" names stored bytes or a stored record; "review:<id>" names a review's subject, and
+# "review:<id>/<n>" one event of its log.
+StorageRef = str
+AnchorStatus = Literal["exact", "shifted", "changed", "ambiguous", "lost"]
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}-{secrets.token_hex(8)}"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def canonical(self) -> bytes:
+        return rfc8785.dumps(self.to_json())
+
+
+class Record(Model):
+    schema_version: Literal[1] = 1
+
+
+class LifecycleActorEnvelope(Model):
+    kind: Literal["human", "system"]
+    name: str
+
+
+SYSTEM = LifecycleActorEnvelope(kind="system", name="Review Studio")
+
+
+class GovernanceEnvelope(Model):
+    matter: str | None = None
+    privileged: bool = False
+
+
+class TextAnchor(Model):
+    """Offsets count code points in the text with all its markup; see `studio.content`."""
+
+    start: int
+    end: int
+    quote: str
+    prefix: str
+    suffix: str
+    place: str
+    status: AnchorStatus = "exact"
+
+    @property
+    def attached(self) -> bool:
+        return self.status not in ("ambiguous", "lost")
+
+
+class StructuredAnchor(Model):
+    """A place outside the text, such as a style."""
+
+    place: str

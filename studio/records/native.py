@@ -1,0 +1,71 @@
+"""Tracked changes and comments in a form that other programs can read, and the trip to an editor."""
+
+from datetime import datetime
+from typing import Literal
+
+from studio.content import ChangeKind
+from studio.records.base import Model, Record, StorageRef, StructuredAnchor, TextAnchor
+
+Disposition = Literal["pending", "accepted", "rejected", "superseded", "unknown"]
+DispositionSource = Literal["native_editor", "review_studio", "agent_inferred", "not_available"]
+DetectionMethod = Literal["filesystem_watch", "m365_graph_version_poll", "explicit_user_return_button", "manual_import"]
+
+
+class NativeRevisionItem(Model):
+    revision_id: str
+    native_revision_id: str | None = None
+    kind: ChangeKind | Literal["comment_added", "comment_resolved"]
+    author_display_name: str | None = None
+    timestamp: datetime | None = None
+    anchor: TextAnchor | StructuredAnchor
+    before_text: str | None = None
+    after_text: str | None = None
+    style_before: dict[str, str] | None = None
+    style_after: dict[str, str] | None = None
+    affects_formatting: bool
+    affects_meaning: bool
+    disposition: Disposition
+    disposition_source: DispositionSource
+
+
+class NativeDocumentComment(Model):
+    comment_id: str
+    native_comment_id: str | None = None
+    author_display_name: str | None = None
+    body: str
+    anchor: TextAnchor | StructuredAnchor
+    thread_state: Literal["open", "resolved", "deleted", "unknown"]
+
+
+class NativeRevisionDelta(Record):
+    delta_id: str
+    artifact_ref: StorageRef
+    base_artifact_version_ref: StorageRef
+    revised_artifact_version_ref: StorageRef
+    source_format: Literal["docx", "xlsx", "pptx", "pdf"]
+    source_editor: Literal["onlyoffice", "word_online", "desktop_word"]
+    revisions: tuple[NativeRevisionItem, ...]
+    native_comments: tuple[NativeDocumentComment, ...]
+    extraction_confidence: Literal["exact_native_revision_xml", "diff_inferred", "partial", "failed"]
+    unsupported_revision_count: int
+    unsupported_revision_examples: tuple[str, ...]
+    created_at: datetime
+
+
+class LaunchRef(Model):
+    local_path: str
+    launched_at: datetime
+
+
+class ExternalNativeEditRoundTrip(Record):
+    roundtrip_id: str
+    review_session_id: str
+    artifact_ref: StorageRef
+    launched_editor: Literal["desktop_word"]
+    launch_ref: LaunchRef
+    pre_launch_checkpoint_ref: StorageRef
+    pre_launch_hash: str
+    detection_method: DetectionMethod
+    ingestion_state: Literal["waiting", "save_detected", "ingesting", "ingested", "conflict", "failed", "abandoned"]
+    ingested_native_revision_delta_ref: StorageRef | None = None
+    post_roundtrip_checkpoint_ref: StorageRef | None = None

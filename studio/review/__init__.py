@@ -1,0 +1,1 @@
+"""Operations on a review, and its state folded from events."""

@@ -1,0 +1,150 @@
+"""What the lawyer does to the document: deciding changes, commenting, and undoing."""
+
+from collections.abc import Callable, Sequence
+
+from studio.anchors import checked
+from studio.artifact import Artifact, Edit, Signature
+from studio.content import Change
+from studio.deltas import revision_item
+from studio.errors import StaleError, UserError
+from studio.records.base import TextAnchor, now
+from studio.records.packages import UserRevisionData
+from studio.review.events import Edited, EditType, HistoryStepped
+from studio.review.review import Review
+from studio.review.versions import checkpoint
+from studio.store.store import Attachments
+from studio.wording import counted, quoted, shortened
+
+
+def decide(review: Review, change_ids: Sequence[str], *, accept: bool, revision: int) -> None:
+    """`revision` is the `document_revision` at which the lawyer saw these changes."""
+    review.require_editable(revision)
+    content, wanted = review.content, set(change_ids)
+    changes = [change for change in content.changes if change.id in wanted]
+    if not changes or len(changes) < len(wanted):
+        raise StaleError("That change is no longer pending.")
+    if len(changes) > 1:
+        checkpoint(review, "before_accept_reject_all")
+    items = [revision_item(content, each, "accepted" if accept else "rejected", "review_studio") for each in changes]
+    subject = counted(len(changes), "change")
+    if len(changes) == 1:
+        place = content.place(changes[0].ranges[0][0]) if changes[0].ranges else ""
+        subject = describe_change(changes[0]) + (f" in {place}" if place else "")
+    _edit(
+        review,
+        "changes_accepted" if accept else "changes_rejected",
+        f"{'Accepted' if accept else 'Rejected'} {subject}",
+        lambda artifact: artifact.decide([change.id for change in changes], accept=accept),
+        UserRevisionData(change_decisions=tuple(items)),
+        changes[0].ranges[0][0] if len(changes) == 1 and changes[0].ranges else None,
+    )
+
+
+def describe_change(change: Change) -> str:
+    before, after = quoted(change.before), quoted(change.after)
+    if change.description:
+        return f"“{shortened(change.description)}”"
+    return {
+        "insert_text": f"the insertion of {after}",
+        "delete_text": f"the deletion of {before}",
+        "move_text": f"the move of {after if change.after else before}",
+    }.get(change.kind, f"{before} → {after}")
+
+
+def add_comment(review: Review, anchor: TextAnchor, text: str) -> None:
+    review.require_editable()
+    anchor = still_there(review, anchor)
+    where, text = (anchor.start, anchor.end), required(text)
+    summary = f"Commented on {quoted(anchor.quote)}"
+    _edit(review, "comment_added", summary, lambda artifact: artifact.add_comment(where, text, _signature(review)))
+
+
+def reply(review: Review, thread_id: str, text: str) -> None:
+    text = required(text)
+    _edit(review, "comment_added", "Replied to a comment", lambda each: each.reply(thread_id, text, _signature(review)))
+
+
+def reword_comment(review: Review, comment_id: str, text: str) -> None:
+    text = required(text)
+    _edit(review, "comment_reworded", "Edited a comment", lambda each: each.reword_comment(comment_id, text))
+
+
+def resolve_thread(review: Review, thread_id: str, *, resolved: bool) -> None:
+    _edit(
+        review,
+        "comment_resolved" if resolved else "comment_reopened",
+        "Resolved a comment" if resolved else "Reopened a comment",
+        lambda artifact: artifact.resolve_thread(thread_id, resolved=resolved),
+    )
+
+
+def delete_comment(review: Review, comment_id: str) -> None:
+    _edit(review, "comment_deleted", "Deleted a comment", lambda artifact: artifact.delete_comment(comment_id))
+
+
+def undo(review: Review) -> None:
+    _step(review, backwards=True)
+
+
+def redo(review: Review) -> None:
+    _step(review, backwards=False)
+
+
+def required(text: str) -> str:
+    if not text.strip():
+        raise UserError("There is nothing to add. Write something first.")
+    return text.strip().encode(errors="replace").decode()
+
+
+def still_there(review: Review, anchor: TextAnchor) -> TextAnchor:
+    """The document may have changed while the lawyer was writing."""
+    anchor = checked(anchor, review.content)
+    if not anchor.attached:
+        raise StaleError("The text you selected has changed. Select it again.")
+    return anchor
+
+
+def _signature(review: Review) -> Signature:
+    return Signature(review.user, now())
+
+
+def _edit(
+    review: Review,
+    kind: EditType,
+    summary: str,
+    action: Callable[[Artifact], Edit],
+    decisions: UserRevisionData | None = None,
+    position: int | None = None,
+) -> None:
+    review.require_editable()
+
+    def apply(artifact: Artifact) -> None:
+        edit, attachments = action(artifact), Attachments()
+        edited = Edited(
+            type=kind,
+            patch_ref=attachments.record(edit.patch),
+            position=position,
+            hunks=tuple(edit.hunks),
+            decisions_ref=decisions and attachments.record(decisions),
+        )
+        review.record(edited, summary, attachments)
+
+    review.change_document(apply)
+
+
+def _step(review: Review, *, backwards: bool) -> None:
+    review.require_open()
+    stack = review.state.undo_stack if backwards else review.state.redo_stack
+    if not stack:
+        raise StaleError(f"There is nothing to {'undo' if backwards else 'redo'}.")
+    step = stack[-1]
+    if step.edit.patch_ref:
+        review.require_editable()
+
+    def apply(artifact: Artifact) -> None:
+        if step.edit.patch_ref:
+            artifact.replay(review.log.read_ref(step.edit.patch_ref), backwards=backwards)
+        stepped = HistoryStepped(type="undone" if backwards else "redone")
+        review.record(stepped, f"{'Undid' if backwards else 'Redid'}: {step.summary}")
+
+    review.change_document(apply)

@@ -1,0 +1,167 @@
+"""An open review: its log, and the document as the log says it now is."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from studio import system
+from studio.anchors import checked
+from studio.artifact import Artifact, Opener
+from studio.content import Content
+from studio.errors import StaleError, UserError
+from studio.files import read_file
+from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, StorageRef, new_id, now
+from studio.records.packages import ReviewComment
+from studio.records.session import ReviewableSubject
+from studio.records.versions import ArtifactCheckpointReason, ArtifactCheckpointRecord, CheckpointCreator
+from studio.review.events import Event, Payload, ReviewOpened, VersionCreated
+from studio.review.log import Entry, Log, list_reviews
+from studio.review.state import ReviewState
+from studio.store.store import Attachments, Store, hash_of, ref_of
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Everything that a window shows. It never changes, so any thread may hold it."""
+
+    state: ReviewState
+    content: Content
+    notes: list[ReviewComment]
+    events: list[Event]
+
+
+class Review:
+    def __init__(self, log: Log, opener: Opener, user: str, artifact: Artifact | None = None) -> None:
+        self.log, self.opener, self.user = log, opener, user
+        self._artifact = artifact
+
+    @classmethod
+    def load(cls, store: Store, review_id: str, opener: Opener, user: str) -> Self:
+        return cls(Log.read(store, review_id), opener, user)
+
+    @classmethod
+    def open_file(cls, store: Store, path: Path, opener: Opener, user: str) -> Self:
+        """Resumes the review of this very file, or starts one."""
+        data, source = read_file(path), printable(str(path.resolve()))
+        ref = ref_of(data)
+        for summary in list_reviews(store):
+            if (summary.source_path, summary.original_ref) == (source, ref):
+                return cls.load(store, summary.id, opener, user)
+        return cls.start(store, data, printable(path.name), opener, user, source, system.download_marker(path))
+
+    @classmethod
+    def start(
+        cls, store: Store, data: bytes, name: str, opener: Opener, user: str, source: str = "", marker: str = ""
+    ) -> Self:
+        review = cls(Log(store, secrets.token_hex(5)), opener, user, opener(data, name))
+        _ = review.content  # A file that cannot be read leaves nothing in the store.
+        attachments = Attachments()
+        ref, review_id = attachments.file(data), review.log.id
+        subject = ReviewableSubject(
+            subject_id=review_id,
+            kind="external_document",
+            task_id=review_id,
+            run_id=review_id,
+            primary_artifact_ref=f"review:{review_id}",
+            primary_artifact_version_ref=ref,
+            preferred_surface_mode="doc20_document_viewer",
+            allowed_surface_modes=("doc20_document_viewer", "doc20_desktop_word_roundtrip"),
+            mutation_policy="native_copy_on_write",
+            governance=GovernanceEnvelope(),
+            created_at=now(),
+        )
+        opened = ReviewOpened(subject=subject, file_name=name, source_path=source, download_marker=marker)
+        first = VersionCreated(checkpoint=review.checkpoint_of(ref, "review_session_opened"), effect="replaces")
+        entries = [review.entry(opened, f"Opened “{name}”"), review.entry(first, "The file as it was received")]
+        review.log.append(entries, attachments)
+        return review
+
+    @property
+    def state(self) -> ReviewState:
+        return self.log.state
+
+    @property
+    def artifact(self) -> Artifact:
+        if self._artifact is None:
+            artifact = self.open_version(self.state.current.ref)
+            for patch_ref, backwards in self.state.journal:
+                artifact.replay(self.log.read_ref(patch_ref), backwards=backwards)
+            self._artifact = artifact
+        return self._artifact
+
+    @property
+    def content(self) -> Content:
+        return self.artifact.content
+
+    @property
+    def actor(self) -> LifecycleActorEnvelope:
+        return LifecycleActorEnvelope(kind="human", name=self.user)
+
+    def open_version(self, ref: StorageRef) -> Artifact:
+        return self.opener(self.log.read_ref(ref), self.state.opened.file_name)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.state, self.content, self.notes(), self.log.events)
+
+    def notes(self) -> list[ReviewComment]:
+        notes, anchors, _ = self.state.margins
+        return [
+            note.model_copy(update={"anchor": checked(anchors[key], self.content)}) if key in anchors else note
+            for key, note in notes.items()
+        ]
+
+    def entry(self, payload: Payload, summary: str) -> Entry:
+        return Entry(payload, summary, self.actor)
+
+    def record(self, payload: Payload, summary: str, attachments: Attachments | None = None) -> None:
+        self.log.append([self.entry(payload, summary)], attachments or Attachments())
+
+    def change_document(self, change: Callable[[Artifact], None]) -> None:
+        """Runs an edit and its commit. If either fails, the document is again what the store says."""
+        artifact, self._artifact = self.artifact, None
+        change(artifact)
+        self._artifact = artifact
+
+    def replace_document(self, artifact: Artifact) -> None:
+        self._artifact = artifact
+
+    def checkpoint_of(
+        self,
+        ref: StorageRef,
+        reason: ArtifactCheckpointReason,
+        created_by: CheckpointCreator = "user",
+        **details: str | None,
+    ) -> ArtifactCheckpointRecord:
+        parent = self.state.current.checkpoint.checkpoint_id if self.log.events else None
+        return ArtifactCheckpointRecord.model_validate(
+            {
+                "checkpoint_id": new_id("checkpoint"),
+                "artifact_ref": f"review:{self.log.id}",
+                "artifact_version_ref": ref,
+                "file_ref": ref,
+                "file_hash": hash_of(ref),
+                "created_by": created_by,
+                "reason": reason,
+                "parent_checkpoint_id": parent,
+                "created_at": now(),
+            }
+            | details
+        )
+
+    def require_open(self) -> None:
+        if self.state.sealed:
+            raise UserError("This round has been decided. Reopen the review to change it.")
+
+    def require_editable(self, expected_revision: int | None = None) -> None:
+        self.require_open()
+        if trip := self.state.open_trip:
+            raise UserError(f"{trip.editor_name} has the document. Finish there before changing it here.")
+        if expected_revision not in (None, self.state.document_revision):
+            raise StaleError("The document changed just before that. Look again and repeat it.")
+
+
+def printable(path: str) -> str:
+    """A file name may hold bytes that are not text, which JSON cannot store."""
+    return path.encode(errors="replace").decode()

@@ -1,0 +1,255 @@
+"""A review's state, folded from its events."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import PurePath
+from typing import NamedTuple
+
+from studio.anchors import through_edit
+from studio.records.base import LifecycleActorEnvelope, StorageRef, TextAnchor
+from studio.records.native import ExternalNativeEditRoundTrip
+from studio.records.packages import ReviewComment
+from studio.records.session import ReviewStudioSessionState
+from studio.records.versions import ArtifactCheckpointRecord
+from studio.review.events import (
+    Decided,
+    Delivered,
+    Delivery,
+    Edited,
+    EditorClosed,
+    EditorLaunched,
+    Event,
+    HistoryStepped,
+    PreflightShown,
+    ReviewOpened,
+    RoundOpened,
+    VersionCreated,
+)
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    checkpoint: ArtifactCheckpointRecord
+    actor: LifecycleActorEnvelope
+    summary: str
+    set_aside: bool
+    report_ref: StorageRef | None
+
+    @property
+    def ref(self) -> StorageRef:
+        return self.checkpoint.artifact_version_ref
+
+
+@dataclass(frozen=True)
+class Trip:
+    """One working copy."""
+
+    record: ExternalNativeEditRoundTrip
+    editor_name: str
+    version: Version  # What the working copy last held.
+
+
+@dataclass(frozen=True)
+class Decision:
+    event: Event
+    decided: Decided
+    version: Version
+    delivered_to: str | None = None
+
+
+class Margins(NamedTuple):
+    """What the store keeps beside the document. Anchors are by the id of a note or a lock."""
+
+    notes: Mapping[str, ReviewComment]
+    anchors: Mapping[str, TextAnchor]
+    locks: tuple[str, ...]
+
+
+class Step(NamedTuple):
+    summary: str
+    edit: Edited
+    before: Margins
+    after: Margins
+
+
+class Replay(NamedTuple):
+    patch_ref: StorageRef
+    backwards: bool
+
+
+@dataclass
+class ReviewState:
+    id: str
+    opened: ReviewOpened
+    opened_at: datetime
+    updated_at: datetime
+    round_start: Event
+    round_number: int = 1
+    round_base: int = 1
+    sequence: int = 0
+    session_state: ReviewStudioSessionState = "opened"
+    document_revision: int = 0  # The sequence of the last event that changed the document.
+    versions: list[Version] = field(default_factory=list)
+    current_number: int = 0
+    journal: list[Replay] = field(default_factory=list)  # The edits made since the current version.
+    margins: Margins = field(default_factory=lambda: Margins({}, {}, ()))
+    undo_stack: list[Step] = field(default_factory=list)
+    redo_stack: list[Step] = field(default_factory=list)
+    earlier_decisions: list[StorageRef] = field(default_factory=list)  # On changes; beyond undo's reach.
+    trips: dict[str, Trip] = field(default_factory=dict)
+    open_trip_id: str | None = None
+    unseen_versions: list[int] = field(default_factory=list)  # Set aside since the round began.
+    sheet_ref: StorageRef | None = None  # The preflight, until anything else happens.
+    decisions: list[Decision] = field(default_factory=list)
+    sealed: bool = False
+    user_paths: list[str] = field(default_factory=list)
+
+    @classmethod
+    def begin(cls, event: Event) -> "ReviewState":
+        assert isinstance(event.payload, ReviewOpened)
+        return cls(event.review_id, event.payload, event.created_at, event.created_at, event)
+
+    @property
+    def title(self) -> str:
+        return PurePath(self.opened.file_name).stem
+
+    @property
+    def ref(self) -> StorageRef:
+        return self.opened.subject.primary_artifact_ref
+
+    @property
+    def session_id(self) -> str:
+        return self.round_start.session_id
+
+    @property
+    def current(self) -> Version:
+        return self.versions[self.current_number - 1]
+
+    @property
+    def open_trip(self) -> Trip | None:
+        return self.trips[self.open_trip_id] if self.open_trip_id else None
+
+    @property
+    def outbox(self) -> list[Delivery]:
+        return [each.decided.delivery for each in self.decisions if each.decided.delivery and not each.delivered_to]
+
+    def clone(self) -> "ReviewState":
+        """Independent of this one, which is all that another thread may be given."""
+        twin = copy(self)
+        for name, held in vars(self).items():
+            if isinstance(held, list | dict):
+                setattr(twin, name, copy(held))
+        return twin
+
+    def apply(self, event: Event) -> None:
+        self.sequence, self.updated_at, self.sheet_ref = event.sequence, event.created_at, None
+        match payload := event.payload:
+            case ReviewOpened():
+                self.user_paths.append(payload.source_path)
+            case RoundOpened():
+                self.round_start, self.round_base = event, self.current_number
+                self.round_number += 1
+                self.sealed, self.earlier_decisions = False, []
+            case VersionCreated():
+                self._add_version(event, payload)
+            case Edited():
+                self._edit(event, payload)
+            case HistoryStepped():
+                self._step(backwards=payload.type == "undone")
+            case EditorLaunched():
+                self.open_trip_id = payload.roundtrip.roundtrip_id
+                self.trips[self.open_trip_id] = Trip(payload.roundtrip, payload.editor_name, self.current)
+            case EditorClosed():
+                self.open_trip_id = None
+            case PreflightShown():
+                self.sheet_ref = payload.sheet_ref
+            case Decided():
+                self.decisions.append(Decision(event, payload, self.current))
+                self.sealed, self.open_trip_id, self.unseen_versions = True, None, []
+                self._forget_history()
+            case Delivered():
+                for at, decision in enumerate(self.decisions):
+                    if decision.decided.delivery and decision.decided.delivery.package_id == payload.package_id:
+                        self.decisions[at] = replace(decision, delivered_to=payload.path)
+        self.session_state = self._session_state(event)
+
+    def _session_state(self, last: Event) -> ReviewStudioSessionState:
+        if self.sealed:
+            return "terminal_submitted"
+        if self.sheet_ref:
+            return "ready_for_terminal_decision"
+        if trip := self.open_trip:
+            return "external_editor_open" if trip.record.ingestion_state == "waiting" else "external_save_detected"
+        if self.unseen_versions:
+            return "stale_base_requires_rebase"
+        if self.journal:
+            return "dirty_user_edit"
+        return "opened" if last is self.round_start or last.sequence <= 2 else "reviewing"
+
+    def _add_version(self, event: Event, created: VersionCreated) -> None:
+        save, aside = created.save, created.effect == "set_aside"
+        number = len(self.versions) + 1
+        version = Version(
+            number, created.checkpoint, event.actor, event.summary, aside, save.report_ref if save else None
+        )
+        self.versions.append(version)
+        if aside:
+            self.unseen_versions.append(number)
+        else:
+            self.current_number, self.journal = number, []
+        if created.effect == "replaces":
+            self.document_revision = event.sequence
+            self.margins = Margins(self.margins.notes, created.anchors, created.locks)
+            self._forget_history()
+        if created.restores in self.unseen_versions:
+            self.unseen_versions = [each for each in self.unseen_versions if each > created.restores]
+        if save and save.source_path:
+            self.user_paths.append(save.source_path)
+        if save and save.roundtrip_id:
+            trip = self.trips[save.roundtrip_id]
+            outcome = {
+                "detection_method": save.detection_method,
+                "ingestion_state": "conflict" if aside else "ingested",
+                "ingested_native_revision_delta_ref": created.checkpoint.native_revision_delta_ref,
+                "post_roundtrip_checkpoint_ref": event.ref,
+            }
+            record = trip.record.model_copy(update=outcome)
+            self.trips[save.roundtrip_id] = Trip(
+                record, trip.editor_name, trip.version if save.source_path else version
+            )
+
+    def _edit(self, event: Event, edit: Edited) -> None:
+        before = self.margins
+        notes, anchors = before.notes, before.anchors
+        if edit.hunks:
+            anchors = {key: through_edit(anchor, edit.hunks) for key, anchor in anchors.items()}
+        if edit.notes or edit.deleted_notes:
+            notes = {key: note for key, note in notes.items() if key not in edit.deleted_notes}
+            anchors = {key: anchor for key, anchor in anchors.items() if key not in edit.deleted_notes}
+            for note in edit.notes:
+                notes[note.comment_id] = note.model_copy(update={"anchor": None})
+                if note.anchor:
+                    anchors[note.comment_id] = note.anchor
+        self.redo_stack = [Step(event.summary, edit, before, Margins(notes, anchors, before.locks))]
+        self._step(backwards=False)
+
+    def _step(self, *, backwards: bool) -> None:
+        source, target = (self.undo_stack, self.redo_stack) if backwards else (self.redo_stack, self.undo_stack)
+        target.append(step := source.pop())
+        self.margins = step.before if backwards else step.after
+        if patch_ref := step.edit.patch_ref:
+            self.document_revision = self.sequence
+            if self.journal[-1:] == [Replay(patch_ref, not backwards)]:
+                self.journal.pop()  # So that undoing everything gives the version's own bytes again.
+            else:
+                self.journal.append(Replay(patch_ref, backwards))
+
+    def change_decisions(self) -> list[StorageRef]:
+        """The records of the changes accepted and rejected in this round, less those undone."""
+        return [*self.earlier_decisions, *filter(None, (step.edit.decisions_ref for step in self.undo_stack))]
+
+    def _forget_history(self) -> None:
+        self.earlier_decisions, self.undo_stack, self.redo_stack = self.change_decisions(), [], []

@@ -1,0 +1,39 @@
+"""Where the studio keeps its data, and the user's preferences."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from pydantic import ConfigDict, Field, ValidationError
+
+from studio import system
+from studio.errors import UserError
+from studio.files import read_file, write_file
+from studio.records.base import Model
+
+_FILE_NAME = "settings.json"
+
+
+def home() -> Path:
+    """Local rather than roaming: SQLite is not safe in a folder that is synced."""
+    chosen = os.environ.get("REVIEW_STUDIO_HOME")
+    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("ReviewStudio", False)
+
+
+class Settings(Model):
+    model_config = ConfigDict(extra="ignore")
+
+    name: str = Field(default_factory=system.account_name)
+    editor: str = ""  # A program to use instead of the system's own.
+    handoff_folder: str = ""
+
+    @classmethod
+    def load(cls, folder: Path) -> "Settings":
+        path = folder / _FILE_NAME
+        try:
+            return cls.model_validate_json(read_file(path)) if path.exists() else cls()
+        except ValidationError:
+            raise UserError(f"The settings in “{path}” cannot be read. Correct or delete that file.") from None
+
+    def save(self, folder: Path) -> None:
+        write_file(folder / _FILE_NAME, self.model_dump_json(indent=2).encode())

@@ -1,0 +1,1 @@
+"""Durable storage: event logs, records and files."""

@@ -1,0 +1,29 @@
+"""Small helpers for sentences shown to the lawyer."""
+
+from datetime import datetime
+
+from studio.content import OBJECT
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, limit: int = 60) -> str:
+    line = " ".join(text.replace(OBJECT, "").split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    if words := shortened(text, limit):
+        return f"“{words}”"
+    return "a paragraph break" if "\n" in text else "a space"
+
+
+def when(moment: datetime | None) -> str:
+    """Local time. A moment without a zone is someone else's wall clock, and is not shifted."""
+    if moment is None:
+        return ""
+    # Placeholder dates near year 1 cannot be converted to local time on every system.
+    local = moment.astimezone() if moment.tzinfo and 1970 < moment.year < 3000 else moment
+    return f"{local.day} {local:%b %Y, %H:%M}"

@@ -1,0 +1,1 @@
+"""Qt views of a subject. They draw and emit intentions, and never write."""

@@ -1,0 +1,164 @@
+"""Places paragraphs and tables one below another."""
+
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from studio.content import Block, Cell, Paragraph, Table
+from studio.looks import Border, Borders, CellLook, ParagraphLook
+from surfaces.document.paragraph_layout import ParagraphLayout
+from surfaces.palette import AuthorColours
+
+_NARROWEST_CELL = 8.0
+
+
+class Placed(NamedTuple):
+    paragraph: Paragraph
+    layout: ParagraphLayout
+    area: QRectF
+
+
+@dataclass
+class Arrangement:
+    """All in points, from the left margin and the top of the arrangement."""
+
+    height: float = 0.0
+    placed: list[Placed] = field(default_factory=list)
+    fills: list[tuple[QRectF, str]] = field(default_factory=list)
+    rules: list[tuple[QLineF, Border]] = field(default_factory=list)
+
+    def include(self, other: "Arrangement", x: float, y: float) -> None:
+        self.placed += [each._replace(area=each.area.translated(x, y)) for each in other.placed]
+        self.fills += [(area.translated(x, y), colour) for area, colour in other.fills]
+        self.rules += [(line.translated(x, y), border) for line, border in other.rules]
+
+    def frame(self, area: QRectF, shading: str, borders: Borders) -> None:
+        if shading:
+            self.fills.append((area, shading))
+        corners = (area.bottomLeft(), area.topLeft(), area.topRight(), area.bottomRight(), area.bottomLeft())
+        self.rules += [(QLineF(corners[side], corners[side + 1]), each) for side, each in enumerate(borders) if each]
+
+    def nearest(self, point: QPointF) -> Placed | None:
+        def distance(placed: Placed) -> tuple[float, float]:
+            area = placed.area
+            return max(area.left() - point.x(), point.x() - area.right(), 0), max(
+                area.top() - point.y(), point.y() - area.bottom(), 0
+            )
+
+        return min(self.placed, key=distance, default=None)
+
+
+def row_groups(table: Table) -> list[range]:
+    """Rows that merged cells tie together have to be laid out together."""
+    starts = [at for at, row in enumerate(table.rows) if at == 0 or not any(cell.continues for cell in row)]
+    return [range(start, end) for start, end in zip(starts, [*starts[1:], len(table.rows)], strict=True)]
+
+
+@dataclass
+class _Box:
+    cell: Cell
+    look: CellLook
+    left: float
+    right: float
+    first_row: int
+    last_row: int
+    inner: Arrangement = field(default_factory=Arrangement)
+
+
+class Arranger:
+    def __init__(self, colours: AuthorColours) -> None:
+        self._colours = colours
+
+    def paragraph(
+        self, paragraph: Paragraph, before: Block | None, after: Block | None, width: float, backdrop: str = ""
+    ) -> Arrangement:
+        """It carries the space above it, and the space below only if no paragraph follows."""
+        look = paragraph.look()
+        layout = ParagraphLayout(paragraph, look, width, self._colours, backdrop)
+        above = before.look() if isinstance(before, Paragraph) else None
+        framed = look.shading or any(look.borders)
+        joined = bool(framed and above and (above.shading, above.borders) == (look.shading, look.borders))
+        top = _space_between(above, look) if layout.height else 0
+        bottom = top + layout.height
+        result = Arrangement(bottom + (0 if isinstance(after, Paragraph) else look.after))
+        result.placed.append(Placed(paragraph, layout, QRectF(0, top, width, layout.height)))
+        if framed and layout.height:
+            borders = look.borders._replace(top=None) if joined else look.borders
+            if isinstance(after, Paragraph) and borders.bottom and after.look().borders == look.borders:
+                borders = borders._replace(bottom=None)
+            left = min(look.left, look.left + look.first_line) - 2
+            area = QRectF(QPointF(left, 0 if joined else top), QPointF(width - look.right + 2, bottom))
+            result.frame(area, look.shading, borders)
+        return result
+
+    def rows(self, table: Table, rows: range, width: float, overhang: float = 0, backdrop: str = "") -> Arrangement:
+        """A table may reach `overhang` into each margin; a wider one is narrowed to fit."""
+        boxes = self._boxes(table, rows, _column_edges(table, width, overhang))
+        heights = dict.fromkeys(rows, 0.0)
+        for box in sorted(boxes, key=lambda each: each.last_row - each.first_row):
+            left, top, right, bottom = box.look.padding
+            inner_width = max(box.right - box.left - left - right, _NARROWEST_CELL)
+            box.inner = self._stack(box.cell.blocks, inner_width, box.look.shading or backdrop)
+            above = sum(heights[row] for row in range(box.first_row, box.last_row))
+            needed = max(box.inner.height + top + bottom + 1 - above, box.look.min_height)
+            heights[box.last_row] = max(heights[box.last_row], needed)
+        tops = dict(enumerate(accumulate(heights.values(), initial=0.0), rows.start))
+        result = Arrangement(tops[rows.stop])
+        for box in boxes:
+            area = QRectF(QPointF(box.left, tops[box.first_row]), QPointF(box.right, tops[box.last_row + 1]))
+            result.frame(area, box.look.shading, box.look.borders)
+            left, top, _, bottom = box.look.padding
+            spare = area.height() - box.inner.height - top - bottom - 1
+            result.include(box.inner, area.left() + left, area.top() + top + 0.5 + spare * box.look.drop)
+        return result
+
+    def _boxes(self, table: Table, rows: range, edges: list[float]) -> list[_Box]:
+        boxes: list[_Box] = []
+        above: dict[int, _Box] = {}
+        for row in rows:
+            for cell in table.rows[row]:
+                look, box = cell.look(), above.get(cell.column)
+                if cell.continues and box and box.last_row == row - 1:
+                    box.last_row = row
+                    box.look = box.look._replace(borders=box.look.borders._replace(bottom=look.borders.bottom))
+                    # Word does not show text left in a merged-away cell, but it is in the file, so we do.
+                    hidden = [each for each in cell.blocks if not isinstance(each, Paragraph) or each.text]
+                    box.cell = Cell(cell.column, cell.columns, [*box.cell.blocks, *hidden], cell.look)
+                else:
+                    left, right = sorted((edges[cell.column], edges[cell.column + cell.columns]))
+                    boxes.append(box := _Box(cell, look, left, right, row, row))
+                    above[cell.column] = box
+        return boxes
+
+    def _stack(self, blocks: list[Block], width: float, backdrop: str) -> Arrangement:
+        result = Arrangement()
+        for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
+            if isinstance(block, Paragraph):
+                part = self.paragraph(block, before, after, width, backdrop)
+            else:
+                part = self.rows(block, range(len(block.rows)), width, backdrop=backdrop)
+            result.include(part, 0, result.height)
+            result.height += part.height
+        return result
+
+
+def _space_between(above: ParagraphLook | None, look: ParagraphLook) -> float:
+    if above is None:
+        return look.before
+    alike = above.style == look.style
+    return max(
+        0 if alike and above.tight_within_style else above.after,
+        0 if alike and look.tight_within_style else look.before,
+    )
+
+
+def _column_edges(table: Table, width: float, overhang: float) -> list[float]:
+    look = table.look()
+    natural = sum(look.columns) or 1
+    total = min(look.share * width if look.share else natural, width + 2 * overhang)
+    left = {"center": (width - total) / 2, "right": width - total}.get(look.align, look.indent)
+    left = max(-overhang, min(left, width + overhang - total))
+    edges = list(accumulate((column * total / natural for column in look.columns), initial=left))
+    return [width - edge for edge in edges] if look.right_to_left else edges

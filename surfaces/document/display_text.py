@@ -1,0 +1,117 @@
+"""The string that Qt lays out for a paragraph. The one place where code points become UTF-16 offsets."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studio.content import LINE_BREAK, PAGE_BREAK, Mark, Paragraph
+from studio.looks import ParagraphLook, Picture, TextLook
+from surfaces.document.fonts import is_dark
+from surfaces.palette import AuthorColours
+
+GAP = "-"  # Stands invisibly for a tab or a picture. A line may break after it, and it is never stretched.
+
+
+class Piece(NamedTuple):
+    start: int  # In UTF-16 units.
+    length: int
+    look: TextLook
+    is_tab: bool = False
+    picture: Picture | None = None
+
+
+def utf16_length(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def marked(look: TextLook, marks: list[Mark], colours: AuthorColours) -> TextLook:
+    """Insertions are underlined and deletions struck through, so that colour is never the only sign."""
+    for mark in sorted(marks, key=lambda each: each.kind == "deleted"):
+        if mark.kind != "formatted":
+            look = look._replace(colour=colours.of(mark.author), hidden=False)
+            look = look._replace(underline=True) if mark.kind == "inserted" else look._replace(strike=True)
+    return look
+
+
+class DisplayText:
+    def __init__(self, paragraph: Paragraph, look: ParagraphLook, colours: AuthorColours, backdrop: str) -> None:
+        self.pieces: list[Piece] = []
+        self.page_breaks: list[int] = []
+        self._parts: list[str] = []
+        self._starts: list[int] = []  # For each offset in the paragraph, its offset here.
+        self._size = 0
+        self._backdrop = look.shading or backdrop
+        for start, text, span_look, picture in _cut(paragraph, look):
+            marks = [mark for mark in paragraph.marks if mark.start <= start < mark.end]
+            self._add(paragraph, start, text, self._legible(span_look, marks, colours), picture)
+        self._starts.append(self._size)
+        length = len(paragraph.text)
+        on_mark = [mark for mark in paragraph.marks if mark.start <= length < mark.end and mark.kind != "formatted"]
+        if on_mark:
+            self._append("¶", self._legible(look.mark._replace(background="", underline=False), on_mark, colours))
+        whole = [mark for mark in on_mark if _covers(paragraph, mark)]
+        self.label_look = self._legible(look.label, whole, colours)
+        self.text = "".join(self._parts)
+
+    def to_display(self, offset: int) -> int:
+        return self._starts[offset] if offset < len(self._starts) else self._size
+
+    def to_offset(self, display: int) -> int:
+        return min(bisect_left(self._starts, display), len(self._starts) - 1)
+
+    def _legible(self, look: TextLook, marks: list[Mark], colours: AuthorColours) -> TextLook:
+        dark = is_dark(look.background or self._backdrop)
+        if not marks:
+            return look._replace(colour="#ffffff") if dark and not look.colour else look
+        return marked(look._replace(background="#ffffff") if dark else look, marks, colours)
+
+    def _add(self, paragraph: Paragraph, start: int, text: str, look: TextLook, picture: Picture | None) -> None:
+        if start in paragraph.inlines or text in ("\t", PAGE_BREAK):
+            self._starts.append(self._size)
+            if picture or text == "\t":
+                self._append(GAP, look, is_tab=picture is None, picture=picture)
+            elif text == PAGE_BREAK:
+                self.page_breaks.append(self._size)
+                self._append(LINE_BREAK if paragraph.text[start + 1 :] else "", look)
+            else:
+                self._append(text, look)
+            return
+        if utf16_length(text) == len(text):
+            self._starts += range(self._size, self._size + len(text))
+        else:
+            at = self._size
+            for character in text:
+                self._starts.append(at)
+                at += utf16_length(character)
+        self._append(text, look)
+
+    def _append(self, text: str, look: TextLook, *, is_tab: bool = False, picture: Picture | None = None) -> None:
+        self._parts.append(text)
+        self.pieces.append(Piece(self._size, length := utf16_length(text), look, is_tab, picture))
+        self._size += length
+
+
+def _covers(paragraph: Paragraph, mark: Mark) -> bool:
+    """Whether the whole paragraph is inserted or deleted like its mark, rather than split or joined."""
+    reach = 0
+    for other in sorted(each for each in paragraph.marks if each.kind == mark.kind):
+        if other.start <= reach:
+            reach = max(reach, other.end)
+    return reach > len(paragraph.text)
+
+
+def _cut(paragraph: Paragraph, look: ParagraphLook) -> Iterator[tuple[int, str, TextLook, Picture | None]]:
+    """Spans, cut wherever a change begins or ends and around each tab and page break."""
+    cuts = {edge for mark in paragraph.marks for edge in (mark.start, mark.end)}
+    if "\t" in paragraph.text or PAGE_BREAK in paragraph.text:
+        cuts |= {at + side for at, each in enumerate(paragraph.text) if each in ("\t", PAGE_BREAK) for side in (0, 1)}
+    edges, start = sorted(cuts), 0
+    for span in look.spans:
+        end = start + span.length
+        if start in paragraph.inlines and span.length:
+            yield start, span.text, span.look, span.picture
+        elif span.length:
+            inner = edges[bisect_left(edges, start + 1) : bisect_left(edges, end)]
+            for low, high in zip([start, *inner], [*inner, end], strict=True):
+                yield low, span.text[low - start : high - start], span.look, None
+        start = end

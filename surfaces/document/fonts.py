@@ -1,0 +1,82 @@
+"""Qt's fonts and formats for a look."""
+
+from functools import lru_cache
+
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat
+
+from studio.looks import TextLook
+from surfaces import palette
+
+# Qt rounds font sizes to whole pixels, so text is laid out this much larger than its size in points and
+# scaled when painted. Lines then break in the same places at every zoom.
+FINE = 4
+
+# Free fonts with the same widths as Word's.
+_STAND_INS = {
+    "calibri": "Carlito",
+    "calibri light": "Carlito",
+    "aptos": "Carlito",
+    "cambria": "Caladea",
+    "arial": "Liberation Sans",
+    "times new roman": "Liberation Serif",
+    "courier new": "Liberation Mono",
+}
+_SERIF_WORDS = ("times", "roman", "georgia", "garamond", "book", "century", "palatino", "cambria", "serif", "song")
+_ALIGNMENTS = {
+    1: QTextCharFormat.VerticalAlignment.AlignSuperScript,
+    -1: QTextCharFormat.VerticalAlignment.AlignSubScript,
+}
+
+
+@lru_cache(maxsize=1024)
+def font(look: TextLook) -> QFont:
+    name = look.family.lower()
+    serif = any(word in name for word in _SERIF_WORDS) and "sans" not in name
+    last_resort = ["Times New Roman", "Liberation Serif"] if serif else ["Arial", "Liberation Sans"]
+    result = QFont([each for each in (look.family, _STAND_INS.get(name), *last_resort) if each])
+    result.setPixelSize(max(1, round(look.size * FINE)))
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    result.setKerning(False)  # Word does not kern unless asked.
+    result.setBold(look.bold)
+    result.setItalic(look.italic)
+    result.setUnderline(look.underline)
+    result.setStrikeOut(look.strike)
+    if look.caps or look.small_caps:
+        result.setCapitalization(QFont.Capitalization.AllUppercase if look.caps else QFont.Capitalization.SmallCaps)
+    if look.spacing:
+        result.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, look.spacing * FINE)
+    return result
+
+
+@lru_cache(maxsize=1024)
+def metrics(look: TextLook) -> QFontMetricsF:
+    return QFontMetricsF(font(look))
+
+
+@lru_cache(maxsize=1024)
+def text_format(look: TextLook) -> QTextCharFormat:
+    result = QTextCharFormat()
+    result.setFont(font(look))
+    result.setForeground(QColor(palette.MUTED if look.hidden else look.colour or "#000000"))
+    if look.background:
+        result.setBackground(QColor(look.background))
+    if look.raised:
+        result.setVerticalAlignment(_ALIGNMENTS[look.raised])
+    if look.hidden:
+        result.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+    return result
+
+
+def gap_format(look: TextLook, character: str, width: float) -> QTextCharFormat:
+    """Makes one character invisible and exactly so wide, to hold the place of a tab or a picture."""
+    plain = TextLook(look.family, look.size, background=look.background)
+    result = QTextCharFormat(text_format(plain))
+    result.setForeground(QColor(0, 0, 0, 0))
+    result.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+    result.setFontLetterSpacing(width - metrics(plain).horizontalAdvance(character))
+    return result
+
+
+def is_dark(colour: str) -> bool:
+    shade = QColor(colour)
+    return bool(colour) and 0.299 * shade.red() + 0.587 * shade.green() + 0.114 * shade.blue() < 110

@@ -1,0 +1,92 @@
+"""Starting the window, or handing a file to the one that is already running."""
+
+import gc
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QDeadlineTimer, QLockFile, Qt, QThread
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+from PySide6.QtWidgets import QApplication
+
+from studio import settings, system
+from studio.errors import UserError
+from studio.files import sha256
+from ui.theme import apply_theme
+from ui.widgets import tell
+from ui.window import MainWindow
+from ui.workbench import Workbench
+
+_WAIT_MILLISECONDS = 5000
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    result = existing if isinstance(existing, QApplication) else QApplication(["review-studio"])
+    if not result.styleSheet():
+        result.setApplicationName("Review Studio")
+        apply_theme(result)
+    return result
+
+
+def run_window(path: Path | None) -> int:
+    if system.lacks_display():
+        raise UserError("There is no screen to open the window on. See “review-studio --help” for the commands.")
+    app, folder = application(), settings.home()
+    channel = f"review-studio-{sha256(os.fsencode(folder))[:16]}"
+    try:
+        bench = Workbench(folder)
+    except UserError as error:  # Started from an icon, there is no terminal to tell.
+        tell(None, str(error)).exec()
+        raise
+    lock = QLockFile(str(folder / "window.lock"))
+    lock.setStaleLockTime(0)  # Stale only once its process is gone.
+    try:
+        if not lock.tryLock(0) and _hand_over(channel, path):
+            return 0
+        if path:
+            bench.open_file(path)  # Read while the window is being built.
+        window = MainWindow(bench)
+        _listen(channel, window)
+        window.show()
+        gc.freeze()  # Spares every later collection a walk through Qt's and pydantic's objects.
+        return app.exec()
+    finally:
+        bench.close()
+        lock.unlock()
+
+
+def _hand_over(channel: str, path: Path | None) -> bool:
+    socket, deadline = QLocalSocket(), QDeadlineTimer(_WAIT_MILLISECONDS)
+    while not deadline.hasExpired():  # The first window may still be starting.
+        socket.connectToServer(channel)
+        if socket.waitForConnected(_WAIT_MILLISECONDS):
+            socket.write(os.fsencode(path.absolute()) + b"\0" if path else b"\0")
+            socket.flush()
+            socket.waitForDisconnected(_WAIT_MILLISECONDS)
+            return True
+        QThread.msleep(100)
+    return False
+
+
+def _listen(channel: str, window: MainWindow) -> None:
+    QLocalServer.removeServer(channel)  # Left behind by a crash.
+    server = QLocalServer(window)
+    server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+    server.listen(channel)
+
+    def receive(socket: QLocalSocket) -> None:
+        message = bytes(socket.peek(socket.bytesAvailable()).data())
+        if message.endswith(b"\0"):
+            socket.disconnectFromServer()
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+            window.raise_()
+            window.activateWindow()
+            if message[:-1]:
+                window.open_file(Path(os.fsdecode(message[:-1])))
+
+    def accept() -> None:
+        socket = server.nextPendingConnection()
+        socket.readyRead.connect(lambda: receive(socket))
+        socket.disconnected.connect(socket.deleteLater)
+
+    server.newConnection.connect(accept)

@@ -1,0 +1,36 @@
+"""The user's preferences."""
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from studio import system
+from ui.dialogs.base import Dialog, PathField
+from ui.widgets import Label, column, named
+from ui.workbench import Workbench
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, parent: QWidget, bench: Workbench) -> None:
+        super().__init__(parent, "Settings")
+        self._bench = bench
+        self.name = named(QLineEdit(bench.settings.name, maxLength=120), "Your name")
+        own_editor = f"Leave empty to use {system.default_editor_name()}"
+        self.editor = PathField("Outside editor", bench.settings.editor, QFileDialog.FileMode.ExistingFile, own_editor)
+        self.handoff = PathField(
+            "Revisor’s hand-off folder", bench.settings.handoff_folder, QFileDialog.FileMode.Directory
+        )
+        self.lay_out(
+            column(Label("Your name, as it appears on comments and decisions"), self.name, spacing=4),
+            self.editor,
+            self.handoff,
+            Label(f"Reviews are kept in {bench.folder}", "muted", wrap=True),
+            confirm="Save",
+        )
+
+    def confirmed(self) -> None:
+        if not (name := self.name.text().strip()):
+            self.complain("Enter your name. A decision has to say who made it.")
+            return
+        self._bench.save_settings(
+            name=name, editor=str(self.editor.path or ""), handoff_folder=str(self.handoff.path or "")
+        )
+        self.accept()

@@ -1,0 +1,101 @@
+"""Commands that work on a file, with no store and no window."""
+
+import gc
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from native.formats import open_artifact
+from studio import plain_text
+from studio.artifact import Artifact
+from studio.content import Change
+from studio.errors import UserError
+from studio.files import read_file, same_file, sha256, write_file
+from studio.wording import counted, when
+from ui.terminal import print_json, print_line
+
+
+def text(options: Namespace) -> int:
+    artifact, _ = _open(options.file)
+    if decidable := [change.id for change in artifact.content.changes if change.decidable]:
+        artifact.decide(decidable, accept=True)
+    for line in plain_text.lines(artifact.content):
+        print_line(line)
+    _warn(artifact)
+    return 0
+
+
+def changes(options: Namespace) -> int:
+    artifact, data = _open(options.file)
+    content = artifact.content
+    if options.json:
+        from studio.deltas import revision_delta
+
+        ref = f"sha256:{sha256(data)}"
+        print_json(revision_delta(content, ref, ref, ref).to_json())
+        return 0
+    for change in content.changes:
+        place = content.place(change.ranges[0][0]) if change.ranges else ""
+        print_line(_columns(place, change.author, when(change.date), _wording(change)))
+    for thread in content.threads:
+        place = content.place(thread.range[0]) if thread.range else ""
+        for comment in thread.comments:
+            kind = ("Resolved comment" if thread.resolved else "Comment") if comment.id == thread.id else "Reply"
+            print_line(_columns(place, comment.author, when(comment.date), f"{kind}: {comment.text}"))
+    comments = sum(len(thread.comments) for thread in content.threads)
+    print(f"{counted(len(content.changes), 'change')}, {counted(comments, 'comment')}.", file=sys.stderr)
+    _warn(artifact)
+    return 0
+
+
+def decide(options: Namespace) -> int:
+    _check_output(options.output, options.file)
+    artifact, _ = _open(options.file)
+    chosen = _by_author(artifact.content.changes, options.author)
+    if decidable := [change.id for change in chosen if change.decidable]:
+        artifact.decide(decidable, accept=options.accept)
+    write_file(options.output, artifact.to_bytes())
+    print(f"{'Accepted' if options.accept else 'Rejected'} {counted(len(decidable), 'change')}.", file=sys.stderr)
+    if left := len(chosen) - len(decidable):
+        print(f"Still pending: {counted(left, 'change')} of a kind that only Word can decide.", file=sys.stderr)
+    return 1 if left else 0
+
+
+def _open(path: Path) -> tuple[Artifact, bytes]:
+    gc.disable()  # The process is short, and collections would take a third of it.
+    data = read_file(path)
+    return open_artifact(data, path.name), data
+
+
+def _check_output(output: Path, *inputs: Path) -> None:
+    if any(same_file(output, each) for each in inputs):
+        raise UserError(f"“{output}” is the input, which is never changed. Choose another name for the output.")
+
+
+def _by_author(changes: list[Change], author: str | None) -> list[Change]:
+    if author is None:
+        return changes
+    for same in (str, str.casefold):
+        if chosen := [change for change in changes if same(change.author.strip()) == same(author.strip())]:
+            return chosen
+    authors = ", ".join(f"“{name}”" for name in dict.fromkeys(change.author for change in changes) if name)
+    raise UserError(
+        f"No change is by “{author}”. " + (f"The authors are {authors}." if authors else "None is pending.")
+    )
+
+
+def _wording(change: Change) -> str:
+    before, after = (each.replace("\n", "¶") for each in (change.before, change.after))
+    if change.kind == "move_text" and after:
+        return f"Moved: {after}"
+    marked = (f"[-{before}-]" if before else "") + (f"{{+{after}+}}" if after else "")
+    return ": ".join(filter(None, [change.description, marked]))
+
+
+def _columns(*values: str) -> str:
+    return "\t".join(each.replace("\t", " ") for each in values)
+
+
+def _warn(artifact: Artifact) -> None:
+    for notice in dict.fromkeys(artifact.content.notices):
+        print(notice, file=sys.stderr)

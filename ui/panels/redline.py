@@ -1,0 +1,62 @@
+"""A change as a line of a card."""
+
+import re
+
+from studio.content import LINE_BREAK, OBJECT, PAGE_BREAK, Change, Content
+from surfaces import palette
+from ui.cards import Run
+
+_KINDS = {
+    "insert_text": "Inserted",
+    "delete_text": "Deleted",
+    "replace_text": "Replaced",
+    "move_text": "Moved",
+    "format_change": "Formatting",
+    "style_change": "Style",
+    "numbering_change": "Numbering",
+    "table_change": "Table",
+    "field_update": "Field",
+    "unknown_native_revision": "Not supported here",
+}
+_SIGNS = {"\n": "¶ ", LINE_BREAK: "↵ ", PAGE_BREAK: "[Page break]", "\t": " → ", OBJECT: ""}
+_LONGEST = 220
+_CONTEXT = 32
+
+
+def kind_name(change: Change) -> str:
+    return _KINDS[change.kind]
+
+
+def one_line(text: str, limit: int = _LONGEST) -> str:
+    if len(text) > limit:
+        text = f"{text[: limit * 2 // 3].rstrip()} … {text[-limit // 3 :].lstrip()}"
+    return text.translate(str.maketrans(_SIGNS))
+
+
+def redline(before: str, after: str, colour: str) -> list[Run]:
+    def shown(text: str) -> str:
+        return one_line(text) if text.strip(" \xa0") else "␣" * min(len(text), 8)
+
+    runs = [Run(shown(before), "serif strike", colour)] if before else []
+    if before and after:
+        runs.append(Run(" ", "serif"))
+    return [*runs, Run(shown(after), "serif underline", colour)] if after else runs
+
+
+def in_context(change: Change, content: Content, colour: str) -> list[Run]:
+    """The change with a few words on each side, which is often enough to decide it."""
+    if not change.ranges:
+        return []
+    start, end = change.ranges[0]
+    if not (change.before or change.after):
+        return [Run(one_line(content.plain(start, min(end, start + 70))), "serif", palette.MUTED)]
+    if change.kind == "move_text":
+        return redline("", change.after, colour) or redline(change.before, "", colour)
+    paragraphs = content.paragraphs_between(start, end)
+    first, last = max(paragraphs[0].start, start - _CONTEXT), max(end, min(paragraphs[-1].end, end + _CONTEXT))
+    lead, trail = content.final(first, start), content.final(end, last)
+    if first > paragraphs[0].start:
+        lead = re.sub(r"^\S* ?", "…", lead, count=1)
+    if last < paragraphs[-1].end:
+        trail = re.sub(r" ?\S*$", "…", trail, count=1)
+    return [Run(one_line(lead), "serif"), *redline(change.before, change.after, colour), Run(one_line(trail), "serif")]

@@ -1,0 +1,141 @@
+"""Runs the main job in the real window, offscreen, on the sample and in a temporary store."""
+
+import os
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import qInstallMessageHandler
+
+from native.formats import open_artifact
+from native.roundtrip.editors import Editor
+from studio.artifact import Signature
+from studio.files import read_file, write_file
+from studio.gate.verification import decisions_on, store_faults
+from studio.records.base import now
+from studio.store.store import Store
+from ui.app import application
+from ui.dialogs.decisions import ApproveDialog, DecisionDialog, SendDialog
+from ui.window import MainWindow
+from ui.workbench import Workbench
+
+_PATIENCE_SECONDS = 30
+_SECRET = "A private note that must never leave"
+Asked = TypeVar("Asked", bound=DecisionDialog)
+
+
+class _Failed(Exception):
+    pass
+
+
+class _CommentingEditor(Editor):
+    """Stands in for Word: it adds a comment to the working copy and saves it by rename."""
+
+    def command(self) -> list[str]:
+        return []
+
+    def launch(self, document: Path) -> None:
+        artifact = open_artifact(read_file(document), document.name)
+        artifact.add_comment((0, 6), "Saved outside", Signature("Self-test", now()))
+        write_file(document, artifact.to_bytes())
+
+
+def run(_: Namespace) -> int:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    qInstallMessageHandler(lambda *_: None)  # The offscreen platform remarks on each thing that it lacks.
+    application()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Workbench(Path(folder, "store"))
+        window = MainWindow(bench)
+        window.show()
+        try:
+            for step in _Journey(window, Path(folder)).steps():
+                print(f"ok  {step}")
+        except _Failed as failure:
+            print(f"The self-test failed: {failure}", file=sys.stderr)
+            return 1
+        finally:
+            window.hide()
+            bench.close()
+    print("The self-test passed.")
+    return 0
+
+
+class _Journey:
+    def __init__(self, window: MainWindow, folder: Path) -> None:
+        self._window, self._folder, self._context = window, folder, window.context
+        self._errors: list[str] = []
+        window.bench.failed.connect(self._errors.append)
+
+    def steps(self) -> Iterator[str]:
+        context, desk, run = self._context, self._window.desk, self._window.commands.run
+        run("sample")
+        self._until("the sample opens", context.is_open)
+        self._until("clauses are numbered", lambda: "7.2" in {each.label for each in context.content.paragraphs})
+        yield "opened the sample"
+
+        pending = len(context.content.changes)
+        run("next_change")
+        for command, expected in (
+            ("accept", pending - 1),
+            ("reject", pending - 2),
+            ("undo", pending - 1),
+            ("accept_all", 0),
+        ):
+            run(command)
+            self._until(f"{command} leaves {expected}", lambda left=expected: len(context.content.changes) == left)  # type: ignore[misc]
+        yield "accepted, rejected and undid changes"
+
+        desk.view.select(0, 6)
+        run("comment")
+        desk.comments.composer.text.setPlainText(_SECRET)
+        desk.comments.composer.submit.click()
+        self._until("the note is stored", lambda: len(context.snapshot.notes) == 1)
+        yield "added a private note"
+
+        context.bench.run_with_trips(lambda _, trips: trips.launch(_CommentingEditor()))
+        self._until("the save comes back", lambda: "1 new comment" in context.state.current.summary)
+        run("finish_outside")
+        self._until("the trip ends", lambda: context.state.open_trip is None)
+        yield "took in a save from a stand-in editor"
+
+        sending = self._dialog("send", SendDialog)
+        sending.folder.edit.setText(str(self._folder))
+        sending.confirm.click()
+        self._until("the request is handed off", lambda: any(self._folder.glob("*/revisor-request.json")))
+        request = next(self._folder.glob("*/revisor-request.json"))
+        self._until("the note stays private", lambda: _SECRET.encode() not in read_file(request))
+        yield "sent to the Revisor"
+
+        run("reopen")
+        self._until("the review reopens", context.is_undecided)
+        approving, approved = self._dialog("approve", ApproveDialog), self._folder / "approved.docx"
+        approving.destination.edit.setText(str(approved))
+        approving.confirm.click()
+        self._until("the approved file is saved", approved.exists)
+        yield "approved"
+
+        with Store(context.bench.folder) as store:
+            self._errors += store_faults(store, open_artifact)
+            self._until("the file is the approved one", lambda: bool(decisions_on(store, read_file(approved))))
+        yield "verified the store and the approved file"
+
+    def _dialog(self, command: str, kind: type[Asked]) -> Asked:
+        self._window.commands.run(command)
+        self._until(f"the {command} sheet opens", lambda: self._window.findChild(kind) is not None)
+        dialog = self._window.findChild(kind)
+        assert dialog is not None
+        return dialog
+
+    def _until(self, expectation: str, holds: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not self._errors and time.monotonic() < deadline:
+            application().processEvents()
+            if not self._context.bench.busy and holds():
+                return
+            time.sleep(0.005)
+        raise _Failed(f"expected that {expectation}. {' '.join(self._errors)}")

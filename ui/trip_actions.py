@@ -1,0 +1,58 @@
+"""The commands that go to the outside editor and come back."""
+
+from functools import partial
+from pathlib import Path
+
+from ui.context import Context
+from ui.dialogs.base import choose_document
+from ui.widgets import tell
+
+
+def bind_trips(context: Context) -> None:
+    bind, bench = context.commands.bind, context.bench
+    bind("open_outside", partial(_launch, context), context.can_annotate)
+    bind("finish_outside", partial(_finish, context), lambda: context.is_open() and context.state.open_trip is not None)
+    bind("import_saved", partial(_choose_import, context), context.is_undecided)
+    bench.changed.connect(partial(_name_editor, context))
+    _name_editor(context)
+
+
+def import_file(context: Context, path: Path) -> None:
+    context.bench.run_with_trips(lambda _, trips: trips.import_file(path), lambda _: context.view_version(None))
+
+
+def _name_editor(context: Context) -> None:
+    trip = context.state.open_trip if context.is_open() else None
+    name = trip.editor_name if trip else context.bench.editor.name
+    context.commands.rename("open_outside", f"Show in {name}" if trip else f"Open in {name}")
+    context.commands.rename("finish_outside", f"I’ve finished in {name}")
+
+
+def _launch(context: Context) -> None:
+    editor = context.bench.editor
+    if not context.bench.busy:
+        context.bench.run_with_trips(lambda _, trips: trips.launch(editor))
+
+
+def _finish(context: Context) -> None:
+    bench = context.bench
+
+    def finish() -> None:
+        bench.run_with_trips(lambda _, trips: trips.finish())
+
+    def confirm(_: object) -> None:
+        trip = context.state.open_trip
+        if trip and bench.outside.problem:
+            tell(context.view, bench.outside.problem, "Finish without it", finish)
+        elif trip and bench.outside.editor_seems_open:
+            message = f"{trip.editor_name} still seems to have the document open. Anything not saved there is not here."
+            tell(context.view, message, "Finish anyway", finish)
+        elif trip:
+            finish()
+
+    bench.run_with_trips(lambda _, trips: trips.check(thorough=True, method="explicit_user_return_button"), confirm)
+
+
+def _choose_import(context: Context) -> None:
+    start = str(Path(context.state.opened.source_path).parent) if context.state.opened.source_path else ""
+    choose_document(context.view, "Import the file I saved elsewhere", partial(import_file, context), start)
