@@ -28,6 +28,13 @@ class Edit:
     hunks: Sequence[Hunk] = ()  # Exactly how positions moved.
 
 
+class Settled(NamedTuple):
+    """Counts of the file's own pieces of markup, of which one change may have several."""
+
+    decided: int
+    left: int  # Of kinds that cannot be decided here.
+
+
 class Artifact(Protocol):
     """An open file. If an edit raises, the artifact may be half changed and must be thrown away."""
 
@@ -39,6 +46,9 @@ class Artifact(Protocol):
     def replay(self, patch: bytes, *, backwards: bool = False) -> None: ...
 
     def decide(self, change_ids: Sequence[str], *, accept: bool) -> Edit: ...
+
+    def settle(self, *, accept: bool) -> Settled:
+        """Decides every change, with no way back. Much faster than `decide`."""
 
     def add_comment(self, where: Range, text: str, by: Signature) -> Edit: ...
 

@@ -180,6 +180,10 @@ class Content:
     threads: list[Thread] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # What the file holds that cannot be shown here.
 
+    @property
+    def body(self) -> Story:
+        return next(story for story in self.stories if story.kind == "body")
+
     @cached_property
     def text(self) -> str:
         return "".join([paragraph.text + "\n" for paragraph in self.paragraphs])
@@ -223,7 +227,10 @@ class Content:
     def _clauses(self) -> list[str]:
         clauses = []
         open_clauses: list[tuple[int, str]] = []
+        body_start = self.body.start
         for paragraph in self.paragraphs:
+            if paragraph.start == body_start:
+                open_clauses.clear()
             label, level = paragraph.label, paragraph.list_level
             if not label and (typed := _TYPED_NUMBER.match(paragraph.text)):
                 label, level = typed[1], 0

@@ -29,6 +29,7 @@ class Picture:
     description: str
     data: bytes = b""  # Empty for shapes, charts and linked pictures.
     crop: tuple[float, float, float, float] = (0, 0, 0, 0)  # Fractions cut from left, top, right, bottom.
+    floats: Align | None = None  # Set for a picture that is placed on the page rather than in a line.
 
 
 class Span(NamedTuple):
@@ -38,6 +39,7 @@ class Span(NamedTuple):
     text: str
     look: TextLook
     picture: Picture | None = None
+    stop: "Tab | None" = None  # For a tab that goes to the middle or end of the line, whatever the tab stops.
 
 
 class Tab(NamedTuple):

@@ -25,7 +25,7 @@ class Heading(NamedTuple):
 
 def outline(content: Content) -> list[Heading]:
     """By heading style where the document uses them, and otherwise by its top-level clauses."""
-    body = [each for each in content.stories[0].blocks if isinstance(each, Paragraph) and each.text.strip()]
+    body = [each for each in content.body.blocks if isinstance(each, Paragraph) and each.text.strip()]
     short = [each for each in body if len(each.text) <= _LONGEST_HEADING]
     styled = [each for each in short if each.outline_level >= 0 and each.text.rstrip()[-1] not in ";:,"]
     top = min((each.outline_level for each in styled), default=0)
@@ -42,7 +42,7 @@ def outline(content: Content) -> list[Heading]:
         for each, depth in depths.items()
     ]
     parts = {}
-    for story in reversed(content.stories[1:]):
-        if story.has_text:
+    for story in reversed(content.stories):
+        if story.start > content.body.start and story.has_text:
             parts[_PARTS[story.kind]] = story.start
     return sorted([*headings, *(Heading(start, name) for name, start in parts.items())])

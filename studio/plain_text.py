@@ -21,7 +21,7 @@ def visible_text(paragraph: Paragraph) -> tuple[str, str]:
 
 def lines(content: Content) -> Iterator[str]:
     """The body, then notes, headers and footers: a paragraph a line, led by its number."""
-    for story in content.stories:
+    for story in sorted(content.stories, key=lambda story: story.kind != "body"):
         for paragraph in paragraphs_in(story.blocks):
             label, words = visible_text(paragraph)
             if story.kind == "body" or label or words.strip():

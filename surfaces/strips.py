@@ -127,6 +127,7 @@ class StripView(QAbstractScrollArea):
             return  # Moving the range under the pointer would make the thumb stutter.
         self._syncing = True
         bar.setRange(0, max(0, round((tops[-1] - self.page_height) * self.scale)))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(round(self.viewport().height() * 0.9))
         bar.setValue(round((tops[self._first] + self._offset) * self.scale))
         self._syncing = False

@@ -100,8 +100,8 @@ class Desk(QWidget):
         if is_new:
             self.tabs.setCurrentWidget(self.changes if content.changes or not content.threads else self.comments)
         self._refresh_history()
-        for index, panel in enumerate(self._panels):
-            self.tabs.setTabText(index, panel.title)
+        for panel in self._panels:
+            self.tabs.setTabText(self.tabs.indexOf(panel), panel.title)
         self.title.setText(state.title)
         edits = f" + {counted(len(state.journal), 'edit')}" if state.journal else ""
         self.subtitle.setText(f"Round {state.round_number} · version {state.current_number}{edits} · saved")

@@ -17,8 +17,7 @@ from ui.terminal import print_json, print_line
 
 def text(options: Namespace) -> int:
     artifact, _ = _open(options.file)
-    if decidable := [change.id for change in artifact.content.changes if change.decidable]:
-        artifact.decide(decidable, accept=True)
+    artifact.settle(accept=True)
     for line in plain_text.lines(artifact.content):
         print_line(line)
     _warn(artifact)
@@ -51,13 +50,17 @@ def changes(options: Namespace) -> int:
 def decide(options: Namespace) -> int:
     _check_output(options.output, options.file)
     artifact, _ = _open(options.file)
-    chosen = _by_author(artifact.content.changes, options.author)
-    if decidable := [change.id for change in chosen if change.decidable]:
+    if options.author is None:
+        decided, left = artifact.settle(accept=options.accept)
+        done = "every tracked change" if decided else "nothing: no change was pending"
+    else:
+        chosen = _by_author(artifact.content.changes, options.author)
+        decidable = [change.id for change in chosen if change.decidable]
         artifact.decide(decidable, accept=options.accept)
+        done, left = counted(len(decidable), "change"), len(chosen) - len(decidable)
     write_file(options.output, artifact.to_bytes())
-    print(f"{'Accepted' if options.accept else 'Rejected'} {counted(len(decidable), 'change')}.", file=sys.stderr)
-    if left := len(chosen) - len(decidable):
-        print(f"Still pending: {counted(left, 'change')} of a kind that only Word can decide.", file=sys.stderr)
+    exception = f", except {left:,} of a kind that only Word can decide" if left else ""
+    print(f"{'Accepted' if options.accept else 'Rejected'} {done}{exception}.", file=sys.stderr)
     return 1 if left else 0
 
 
@@ -72,9 +75,7 @@ def _check_output(output: Path, *inputs: Path) -> None:
         raise UserError(f"“{output}” is the input, which is never changed. Choose another name for the output.")
 
 
-def _by_author(changes: list[Change], author: str | None) -> list[Change]:
-    if author is None:
-        return changes
+def _by_author(changes: list[Change], author: str) -> list[Change]:
     for same in (str, str.casefold):
         if chosen := [change for change in changes if same(change.author.strip()) == same(author.strip())]:
             return chosen

@@ -40,7 +40,8 @@ class _CommentingEditor(Editor):
 
     def launch(self, document: Path) -> None:
         artifact = open_artifact(read_file(document), document.name)
-        artifact.add_comment((0, 6), "Saved outside", Signature("Self-test", now()))
+        start = artifact.content.body.start
+        artifact.add_comment((start, start + 6), "Saved outside", Signature("Self-test", now()))
         write_file(document, artifact.to_bytes())
 
 
@@ -90,7 +91,7 @@ class _Journey:
             self._until(f"{command} leaves {expected}", lambda left=expected: len(context.content.changes) == left)  # type: ignore[misc]
         yield "accepted, rejected and undid changes"
 
-        desk.view.select(0, 6)
+        desk.view.select(context.content.body.start, context.content.body.start + 6)
         run("comment")
         desk.comments.composer.text.setPlainText(_SECRET)
         desk.comments.composer.submit.click()

@@ -55,7 +55,7 @@ def _hex_id() -> str:
 class CommentEditor:
     def __init__(self, package: Package, index: Index, styles: Styles, journal: Journal) -> None:
         self._package, self._index, self._styles, self._journal = package, index, styles, journal
-        parts = [*index.story_parts, *filter(None, [package.related("comments")])]
+        parts = [*package.story_parts(), *filter(None, [package.related("comments")])]
         self._parts = {package.tree(part): part for part in parts}
         self._ids = unused_ids(list(self._parts))
 

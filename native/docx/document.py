@@ -16,7 +16,7 @@ from native.docx.package import Package
 from native.docx.resolve import resolve
 from native.docx.revisions import Locator, Revision, Scope, find_revisions, revised_parts, unknown_tags
 from native.docx.styles import Styles
-from studio.artifact import Edit, Hunk, Signature
+from studio.artifact import Edit, Hunk, Settled, Signature
 from studio.content import Content, Range
 from studio.errors import StaleError, UserError
 
@@ -26,6 +26,7 @@ class _Reading:
     index: Index
     groups: dict[str, list[Revision]]
     threads: list[list[StoredComment]]
+    inert: list[Revision]
 
 
 class WordDocument:
@@ -53,8 +54,19 @@ class WordDocument:
         revisions = [revision for change_id in change_ids for revision in before.groups[change_id]]
         if any(revision.scope is Scope.UNKNOWN for revision in revisions):
             raise UserError("This kind of change can be decided only in Word.")
+        if len(set(change_ids)) == len(before.groups):
+            revisions += before.inert
         patch = self._edit(lambda log: resolve(self._package, revisions, log, accept=accept))
         return Edit(patch, _moved_positions(before.index, self._reading.index))
+
+    def settle(self, *, accept: bool) -> Settled:
+        package = self._package
+        parts = list(revised_parts(package))
+        unknown = self._unknown(parts)
+        revisions = [each for part in parts for each in find_revisions(package, part, unknown)]
+        known = [each for each in revisions if each.scope is not Scope.UNKNOWN]
+        self._edit(lambda log: resolve(package, known, log, accept=accept), recording=False)
+        return Settled(sum(each.scope is not Scope.NOTHING for each in known), len(revisions) - len(known))
 
     def add_comment(self, where: Range, text: str, by: Signature) -> Edit:
         return self._edit_comments(lambda editor: editor.add(where, text, by))
@@ -87,8 +99,8 @@ class WordDocument:
         index, styles = self._reading.index, self._formatting.styles
         return Edit(self._edit(lambda log: action(CommentEditor(self._package, index, styles, log))))
 
-    def _edit(self, action: Callable[[Journal], None]) -> bytes:
-        log = Journal(self._package)
+    def _edit(self, action: Callable[[Journal], None], *, recording: bool = True) -> bytes:
+        log = Journal(self._package, recording=recording)
         action(log)
         patch = log.finish()
         self._forget(log.stale, log.parts)
@@ -100,6 +112,11 @@ class WordDocument:
             self._unchanged.pop(paragraph, None)
         if parts & {self._package.related("styles"), self._package.related("numbering")}:
             self._formatting, self._unchanged = self._read_formatting(), {}
+
+    def _unknown(self, parts: list[str]) -> frozenset[str]:
+        if self._unknown_tags is None:  # No edit of ours adds one.
+            self._unknown_tags = unknown_tags(self._package, parts)
+        return self._unknown_tags
 
     def _read_formatting(self) -> Formatting:
         part = self._package.related_tree
@@ -116,10 +133,11 @@ class WordDocument:
         package = self._package
         index = Index(package, self._formatting, self._unchanged)
         self._unchanged = dict(index.sources)
-        parts = revised_parts(package, index.story_parts)
-        if self._unknown_tags is None:
-            self._unknown_tags = unknown_tags(package, list(parts))
-        revisions = [each for part in parts for each in find_revisions(package, part, self._unknown_tags)]
+        parts = revised_parts(package)
+        unknown = self._unknown(list(parts))
+        revisions = [each for part in parts for each in find_revisions(package, part, unknown)]
+        inert = [each for each in revisions if each.scope is Scope.NOTHING]
+        revisions = [each for each in revisions if each.scope is not Scope.NOTHING]
         locator = Locator(index)
         for revision in revisions:
             revision.range = locator.locate(revision)
@@ -129,7 +147,7 @@ class WordDocument:
         changes.mark_paragraphs(revisions, content)
         content.changes = [changes.describe(change_id, each, content, parts) for change_id, each in groups.items()]
         content.threads = place_threads(threads, index)
-        return _Reading(index, groups, threads)
+        return _Reading(index, groups, threads, inert)
 
 
 def _moved_positions(old: Index, new: Index) -> list[Hunk]:

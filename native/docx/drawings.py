@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from native.docx.names import FALLBACK, TEXT_BOX, WP, A, Element, R, V, W, integer, points
-from studio.looks import Picture
+from native.docx.names import FALLBACK, TEXT_BOX, WP, A, Element, R, V, W, child, integer, points
+from studio.looks import Align, Picture
 
 _EMU_PER_POINT = 12700
+_PAST_THE_MIDDLE = 260
 _KINDS = {"chart": "Chart", "diagram": "Diagram", "wordprocessingInk": "Ink"}
 
 
@@ -40,7 +41,16 @@ def picture(drawing: Element, load: Callable[[str], bytes]) -> Picture | None:
         describe(drawing),
         b"" if image is None else load(image.get(R + "embed") or image.get(R + "id") or ""),
         (left, top, right, bottom),
+        _floating_side(drawing),
     )
+
+
+def _floating_side(drawing: Element) -> Align | None:
+    if (position := child(drawing, WP + "anchor", WP + "positionH")) is None:
+        return None
+    offset = points(position.findtext(WP + "posOffset"), _EMU_PER_POINT)
+    sides: dict[str | None, Align] = {"center": "center", "right": "right"}
+    return sides.get(position.findtext(WP + "align"), "right" if offset > _PAST_THE_MIDDLE else "left")
 
 
 def describe(drawing: Element) -> str:

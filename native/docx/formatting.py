@@ -156,6 +156,10 @@ class Source:
                 picture = drawings.picture(leaf, self._load) if leaf.tag in DRAWINGS else None
                 spans.append(Span(1, paragraph.inlines[offset].shown, look, picture))
                 joinable = False
+            elif text and leaf.tag == W + "ptab":
+                align = ALIGNMENTS.get(leaf.get(W + "alignment", ""), "left")
+                spans.append(Span(1, text, look, stop=Tab(0, align, _LEADERS.get(leaf.get(W + "leader", ""), ""))))
+                joinable = False
             else:
                 shown = text
                 if is_symbol_font(look.family):

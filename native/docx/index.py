@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from native.docx import drawings
 from native.docx.formatting import Formatting, Source
@@ -26,6 +27,7 @@ from native.docx.names import (
     integer,
     is_on,
     points,
+    value,
 )
 from native.docx.number_formats import format_number
 from native.docx.numbering import LEVELS, Counter, ListItem
@@ -62,12 +64,17 @@ class _Notes:
     count: int = 0
 
 
+class _Margin(NamedTuple):
+    kind: StoryKind
+    name: str
+    part: str
+
+
 class Index:
     def __init__(self, package: Package, formatting: Formatting, unchanged: Mapping[Element, Source]) -> None:
         self._package, self._formatting, self._unchanged = package, formatting, unchanged
         self.sources: dict[Element, Source] = {}
         self.paragraphs: dict[Element, Paragraph] = {}
-        self.story_parts: list[str] = [package.main]
         self.notes_by_reference: dict[Element, Element] = {}
         self.markers: list[tuple[Element, int]] = []  # Comments' markers, with their positions.
         self._stories: list[Story] = []
@@ -82,11 +89,15 @@ class Index:
         self._section = 0
         self._notes = {kind: self._read_notes(kind) for kind in _NOTE_KINDS}
 
+        margins = self._headers_and_footers()
+        self._add_margin(margins.pop(self._opening_header(), None))
+        self._section_sizes[0] = 0
         self._add_story("body", "", root, _Flow(self._loader(package.main), Counter()))
         page = self._page()
         for kind in _NOTE_KINDS:
             self._add_notes(kind)
-        self._add_headers_and_footers()
+        for margin in margins.values():
+            self._add_margin(margin)
         self.content = Content(self._stories, list(self.paragraphs.values()), page, notices=self._notices)
 
     def range_of(self, element: Element) -> Range | None:
@@ -211,7 +222,6 @@ class Index:
     def _add_notes(self, kind: StoryKind) -> None:
         if not (part := self._package.related(f"{kind}s")):
             return
-        self.story_parts.append(part)
         notes, load, counter = self._notes[kind], self._loader(part), Counter()
         # A note that nothing refers to is still in the file, so it is still shown.
         for note_id in notes.numbers | notes.elements:
@@ -219,22 +229,37 @@ class Index:
             name = f"{kind.capitalize()} {number}".strip()
             self._add_story(kind, name, notes.elements[note_id], _Flow(load, counter, number))
 
-    def _add_headers_and_footers(self) -> None:
+    def _headers_and_footers(self) -> dict[str, _Margin]:
+        """By relationship id, each part once. Unused ones are still in the file, so they are included."""
         uses: dict[str, tuple[int, str]] = {}
         for number, section in enumerate(self._sections, 1):
             for reference in section.iterchildren(W + "headerReference", W + "footerReference"):
                 uses.setdefault(reference.get(R + "id", ""), (number, reference.get(W + "type", "")))
         links = self._package.relationships(self._package.main)
+        found: dict[str, _Margin] = {}
         for link_id in [*uses, *links]:
             link = links.get(link_id)
             kind = next((each for each in _MARGIN_KINDS if link and each == link.kind), None)
-            if link is None or kind is None or link.part in self.story_parts:
-                continue
-            number, pages = uses.get(link_id, (0, "unused"))
-            prefix = {"first": "first-page ", "even": "even-page ", "unused": "unused "}.get(pages, "")
-            name = f"{prefix}{kind}".capitalize() + (f", section {number}" if number and self._sections[1:] else "")
-            self.story_parts.append(link.part)
-            self._add_story(kind, name, self._package.tree(link.part), _Flow(self._loader(link.part), Counter()))
+            if link and kind and all(each.part != link.part for each in found.values()):
+                number, pages = uses.get(link_id, (0, "unused"))
+                prefix = {"first": "first-page ", "even": "even-page ", "unused": "unused "}.get(pages, "")
+                suffix = f", section {number}" if number and self._sections[1:] else ""
+                found[link_id] = _Margin(kind, f"{prefix}{kind}{suffix}".capitalize(), link.part)
+        return found
+
+    def _opening_header(self) -> str:
+        """The header of the first page, which is read before the text and often holds its title."""
+        for section in self._sections[:1]:
+            pages = "first" if is_on(value(section, W + "titlePg")) else "default"
+            for reference in section.iterchildren(W + "headerReference"):
+                if reference.get(W + "type") == pages:
+                    return reference.get(R + "id", "")
+        return ""
+
+    def _add_margin(self, margin: _Margin | None) -> None:
+        if margin:
+            flow = _Flow(self._loader(margin.part), Counter())
+            self._add_story(margin.kind, margin.name, self._package.tree(margin.part), flow)
 
     def _page(self) -> Page:
         """The page that most of the text is on."""

@@ -28,6 +28,7 @@ _FROM_STRICT = {
 }
 _TO_STRICT = {transitional: strict for strict, transitional in _FROM_STRICT.items()}
 _DECLARATION = re.compile(rb"""(xmlns(?::[\w.-]+)?=["'])([^"']+)""")
+_STORY_KINDS = ("footnotes", "endnotes", "header", "footer")
 _OTHER_KINDS = {"workbook": "an Excel workbook", "presentation": "a PowerPoint presentation"}
 
 
@@ -86,6 +87,11 @@ class Package:
     def related_tree(self, kind: str) -> Element | None:
         part = self.related(kind)
         return self.tree(part) if part else None
+
+    def story_parts(self) -> list[str]:
+        """The parts that hold the document's text."""
+        links = self.relationships(self.main).values()
+        return list(dict.fromkeys([self.main, *(link.part for link in links if link.kind in _STORY_KINDS)]))
 
     def mark_edited(self, part: str) -> None:
         self._edited.add(part)

@@ -49,7 +49,7 @@ _NOT_RECORDED |= {W + "cellIns", W + "cellDel", W + "cellMerge"}
 _INLINE_HOLDERS = (W + "hyperlink", W + "fldSimple", W + "smartTag", *WRAPPERS)
 _WITHIN_A_CELL = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN, Scope.LIST_MEMBERSHIP, Scope.OLD_NUMBER)
 # Inner things first, so that each step still finds what it is about.
-_ORDER = [Scope.PROPERTIES, Scope.OLD_NUMBER, Scope.LIST_MEMBERSHIP, Scope.CELL_MERGE, Scope.CONTROL]
+_ORDER = [Scope.NOTHING, Scope.PROPERTIES, Scope.OLD_NUMBER, Scope.LIST_MEMBERSHIP, Scope.CELL_MERGE, Scope.CONTROL]
 _ORDER += [Scope.MOVE_RANGE, Scope.RUN, Scope.TEXT, Scope.EQUATION_PART, Scope.CELL, Scope.ROW, Scope.PARAGRAPH_MARK]
 
 

@@ -46,6 +46,7 @@ class Scope(Enum):
     OLD_NUMBER = auto()
     PROPERTIES = auto()
     UNKNOWN = auto()
+    NOTHING = auto()  # Google Docs records every table's unchanged grid as a change.
 
 
 PROPERTY_CHANGES = frozenset(
@@ -85,10 +86,10 @@ class Revision:
         return "move" in str(self.element.tag)[len(W) :].lower()
 
 
-def revised_parts(package: Package, story_parts: list[str]) -> dict[str, str]:
+def revised_parts(package: Package) -> dict[str, str]:
     """Each part that can hold revisions, with a name for those that are not part of the text."""
     others = {part: name for kind, name in _PARTS_WITHOUT_TEXT.items() if (part := package.related(kind))}
-    return dict.fromkeys(story_parts, "") | others
+    return dict.fromkeys(package.story_parts(), "") | others
 
 
 def unknown_tags(package: Package, parts: list[str]) -> frozenset[str]:
@@ -117,6 +118,10 @@ def find_revisions(package: Package, part: str, unknown: frozenset[str]) -> list
 
 
 def _scope(element: Element, tag: str) -> Scope:
+    if tag == W + "tblGridChange":
+        widths = [column.get(W + "w") for column in parent_of(element).iter(W + "gridCol")]
+        if widths == widths[: len(widths) // 2] * 2 and len(parent_of(element)) == len(widths) // 2 + 1:
+            return Scope.NOTHING
     if tag not in WRAPPERS:
         return _SCOPES.get(tag, Scope.UNKNOWN)
     parent = parent_of(element)

@@ -1,6 +1,6 @@
 """Places paragraphs and tables one below another."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -68,14 +68,18 @@ class _Box:
 
 
 class Arranger:
-    def __init__(self, colours: AuthorColours) -> None:
-        self._colours = colours
+    def __init__(self, colours: AuthorColours, overhang: float) -> None:
+        """Text and tables may reach `overhang` into each margin, and no further."""
+        self._colours, self._overhang = colours, overhang
 
     def paragraph(
         self, paragraph: Paragraph, before: Block | None, after: Block | None, width: float, backdrop: str = ""
     ) -> Arrangement:
         """It carries the space above it, and the space below only if no paragraph follows."""
         look = paragraph.look()
+        if min(look.left, look.left + look.first_line, look.right) < (least := -self._overhang):
+            left = max(look.left, least)
+            look = replace(look, left=left, right=max(look.right, least), first_line=max(look.first_line, least - left))
         layout = ParagraphLayout(paragraph, look, width, self._colours, backdrop)
         above = before.look() if isinstance(before, Paragraph) else None
         framed = look.shading or any(look.borders)
@@ -93,14 +97,14 @@ class Arranger:
             result.frame(area, look.shading, borders)
         return result
 
-    def rows(self, table: Table, rows: range, width: float, overhang: float = 0, backdrop: str = "") -> Arrangement:
-        """A table may reach `overhang` into each margin; a wider one is narrowed to fit."""
-        boxes = self._boxes(table, rows, _column_edges(table, width, overhang))
+    def rows(self, table: Table, rows: range, width: float, backdrop: str | None = None) -> Arrangement:
+        """A table that is too wide is narrowed to fit. Only one within a cell has a backdrop."""
+        boxes = self._boxes(table, rows, _column_edges(table, width, self._overhang if backdrop is None else 0))
         heights = dict.fromkeys(rows, 0.0)
         for box in sorted(boxes, key=lambda each: each.last_row - each.first_row):
             left, top, right, bottom = box.look.padding
             inner_width = max(box.right - box.left - left - right, _NARROWEST_CELL)
-            box.inner = self._stack(box.cell.blocks, inner_width, box.look.shading or backdrop)
+            box.inner = self._stack(box.cell.blocks, inner_width, box.look.shading or backdrop or "")
             above = sum(heights[row] for row in range(box.first_row, box.last_row))
             needed = max(box.inner.height + top + bottom + 1 - above, box.look.min_height)
             heights[box.last_row] = max(heights[box.last_row], needed)

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from studio.content import LINE_BREAK, PAGE_BREAK, Mark, Paragraph
-from studio.looks import ParagraphLook, Picture, TextLook
+from studio.looks import ParagraphLook, Picture, Span, Tab, TextLook
 from surfaces.document.fonts import is_dark
 from surfaces.palette import AuthorColours
 
@@ -18,6 +19,7 @@ class Piece(NamedTuple):
     look: TextLook
     is_tab: bool = False
     picture: Picture | None = None
+    stop: Tab | None = None
 
 
 def utf16_length(text: str) -> int:
@@ -37,13 +39,14 @@ class DisplayText:
     def __init__(self, paragraph: Paragraph, look: ParagraphLook, colours: AuthorColours, backdrop: str) -> None:
         self.pieces: list[Piece] = []
         self.page_breaks: list[int] = []
+        self.floating: list[tuple[Picture, TextLook]] = []
         self._parts: list[str] = []
         self._starts: list[int] = []  # For each offset in the paragraph, its offset here.
         self._size = 0
         self._backdrop = look.shading or backdrop
-        for start, text, span_look, picture in _cut(paragraph, look):
+        for start, span in _cut(paragraph, look):
             marks = [mark for mark in paragraph.marks if mark.start <= start < mark.end]
-            self._add(paragraph, start, text, self._legible(span_look, marks, colours), picture)
+            self._add(paragraph, start, span._replace(look=self._legible(span.look, marks, colours)))
         self._starts.append(self._size)
         length = len(paragraph.text)
         on_mark = [mark for mark in paragraph.marks if mark.start <= length < mark.end and mark.kind != "formatted"]
@@ -51,6 +54,7 @@ class DisplayText:
             self._append("¶", self._legible(look.mark._replace(background="", underline=False), on_mark, colours))
         whole = [mark for mark in on_mark if _covers(paragraph, mark)]
         self.label_look = self._legible(look.label, whole, colours)
+        self.label = "" if look.label.hidden else paragraph.label.upper() if look.label.caps else paragraph.label
         self.text = "".join(self._parts)
 
     def to_display(self, offset: int) -> int:
@@ -65,11 +69,15 @@ class DisplayText:
             return look._replace(colour="#ffffff") if dark and not look.colour else look
         return marked(look._replace(background="#ffffff") if dark else look, marks, colours)
 
-    def _add(self, paragraph: Paragraph, start: int, text: str, look: TextLook, picture: Picture | None) -> None:
+    def _add(self, paragraph: Paragraph, start: int, span: Span) -> None:
+        _, text, look, picture, stop = span
         if start in paragraph.inlines or text in ("\t", PAGE_BREAK):
             self._starts.append(self._size)
-            if picture or text == "\t":
-                self._append(GAP, look, is_tab=picture is None, picture=picture)
+            if picture and picture.floats:
+                self.floating.append((picture, look))
+            elif picture or text == "\t":
+                self._append(GAP, look)
+                self.pieces[-1] = self.pieces[-1]._replace(is_tab=picture is None, picture=picture, stop=stop)
             elif text == PAGE_BREAK:
                 self.page_breaks.append(self._size)
                 self._append(LINE_BREAK if paragraph.text[start + 1 :] else "", look)
@@ -83,12 +91,21 @@ class DisplayText:
             for character in text:
                 self._starts.append(at)
                 at += utf16_length(character)
-        self._append(text, look)
+        if look.small_caps and not look.caps:
+            for lower, letters in groupby(text, str.islower):
+                self._append(_capitals("".join(letters)), look._replace(size=look.size * 0.8) if lower else look)
+        else:
+            self._append(_capitals(text) if look.caps else text, look)
 
-    def _append(self, text: str, look: TextLook, *, is_tab: bool = False, picture: Picture | None = None) -> None:
+    def _append(self, text: str, look: TextLook) -> None:
         self._parts.append(text)
-        self.pieces.append(Piece(self._size, length := utf16_length(text), look, is_tab, picture))
+        self.pieces.append(Piece(self._size, length := utf16_length(text), look))
         self._size += length
+
+
+def _capitals(text: str) -> str:
+    """Letter for letter, so that offsets hold. A bare QTextLayout ignores a font's capitalisation."""
+    return "".join(upper if len(upper := letter.upper()) == 1 else letter for letter in text)
 
 
 def _covers(paragraph: Paragraph, mark: Mark) -> bool:
@@ -100,7 +117,7 @@ def _covers(paragraph: Paragraph, mark: Mark) -> bool:
     return reach > len(paragraph.text)
 
 
-def _cut(paragraph: Paragraph, look: ParagraphLook) -> Iterator[tuple[int, str, TextLook, Picture | None]]:
+def _cut(paragraph: Paragraph, look: ParagraphLook) -> Iterator[tuple[int, Span]]:
     """Spans, cut wherever a change begins or ends and around each tab and page break."""
     cuts = {edge for mark in paragraph.marks for edge in (mark.start, mark.end)}
     if "\t" in paragraph.text or PAGE_BREAK in paragraph.text:
@@ -109,9 +126,9 @@ def _cut(paragraph: Paragraph, look: ParagraphLook) -> Iterator[tuple[int, str, 
     for span in look.spans:
         end = start + span.length
         if start in paragraph.inlines and span.length:
-            yield start, span.text, span.look, span.picture
+            yield start, span
         elif span.length:
             inner = edges[bisect_left(edges, start + 1) : bisect_left(edges, end)]
             for low, high in zip([start, *inner], [*inner, end], strict=True):
-                yield low, span.text[low - start : high - start], span.look, None
+                yield low, span._replace(length=high - low, text=span.text[low - start : high - start])
         start = end

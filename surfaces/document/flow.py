@@ -10,6 +10,7 @@ from surfaces.palette import AuthorColours
 
 PAPER_END = 56.0  # Blank paper above the first line and below the last, in points.
 CAPTION_HEIGHT = 44.0
+RULE_HEIGHT = 22.0
 _LAID_OUT_AT_MOST = 400
 _SECTION_CAPTIONS = {"footnote": "Footnotes", "endnote": "Endnotes"}
 
@@ -19,17 +20,17 @@ class Strip(NamedTuple):
     blocks: list[Block]
     at: int = -1  # The index in `blocks` of what it shows; -1 for a caption or blank paper.
     rows: range = range(0)
-    caption: str = ""
+    caption: str | None = None  # An empty one is only a rule.
 
 
 class Flow:
     def __init__(self, content: Content, colours: AuthorColours) -> None:
-        self.content, self._arranger = content, Arranger(colours)
-        page = content.page
+        self.content, page = content, content.page
         # Very wide margins would only make the text small.
         self.left, self.right = (min(max(margin, 36), 72) for margin in (page.left, page.right))
         self.text_width = page.width - page.left - page.right
         self.paper_width = self.left + self.text_width + self.right
+        self._arranger = Arranger(colours, min(self.left, self.right) - 18)
         self.strips = [Strip(0, [])]
         self.estimates = [PAPER_END]
         self._laid_out: OrderedDict[int, Arrangement] = OrderedDict()
@@ -38,8 +39,10 @@ class Flow:
             if story.kind in ("header", "footer") and not story.has_text:
                 continue
             if (heading := _SECTION_CAPTIONS.get(story.kind, story.name)) != caption:
-                self.strips.append(Strip(story.start, [], caption=(caption := heading)))
-                self.estimates.append(CAPTION_HEIGHT)
+                caption = heading
+                if story.start >= content.body.start:
+                    self.strips.append(Strip(story.start, [], caption=caption))
+                    self.estimates.append(CAPTION_HEIGHT)
             self._add(story)
         self.strips.append(Strip(len(content.text) + 1, []))
         self.estimates.append(PAPER_END)
@@ -76,10 +79,10 @@ class Flow:
 
     def _arrange(self, strip: Strip) -> Arrangement:
         if strip.at < 0:
-            return Arrangement(CAPTION_HEIGHT if strip.caption else PAPER_END)
+            return Arrangement(PAPER_END if strip.caption is None else CAPTION_HEIGHT if strip.caption else RULE_HEIGHT)
         block = strip.blocks[strip.at]
         if isinstance(block, Table):
-            return self._arranger.rows(block, strip.rows, self.text_width, min(self.left, self.right) - 20)
+            return self._arranger.rows(block, strip.rows, self.text_width)
         before = strip.blocks[strip.at - 1] if strip.at else None
         after = strip.blocks[strip.at + 1] if strip.at + 1 < len(strip.blocks) else None
         return self._arranger.paragraph(block, before, after, self.text_width)

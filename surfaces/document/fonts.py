@@ -41,8 +41,6 @@ def font(look: TextLook) -> QFont:
     result.setItalic(look.italic)
     result.setUnderline(look.underline)
     result.setStrikeOut(look.strike)
-    if look.caps or look.small_caps:
-        result.setCapitalization(QFont.Capitalization.AllUppercase if look.caps else QFont.Capitalization.SmallCaps)
     if look.spacing:
         result.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, look.spacing * FINE)
     return result

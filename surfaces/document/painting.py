@@ -11,7 +11,7 @@ from surfaces.document import fonts
 from surfaces.document.block_layout import Placed
 from surfaces.document.flow import CAPTION_HEIGHT, Flow
 
-_CAPTION_LOOK = TextLook("Arial", 7.5, bold=True, caps=True, spacing=0.4)
+_CAPTION_LOOK = TextLook("Arial", 7.5, bold=True, spacing=0.4)
 
 
 class Highlight(NamedTuple):
@@ -27,7 +27,7 @@ def paint_fills(painter: QPainter, flow: Flow, index: int) -> None:
 
 def paint_strip(painter: QPainter, flow: Flow, index: int, highlights: list[Highlight], window: QRectF) -> None:
     arrangement = flow.arrangement(index)
-    if caption := flow.strips[index].caption:
+    if (caption := flow.strips[index].caption) is not None:
         _paint_caption(painter, caption, flow.text_width)
     pixel = 1 / painter.transform().m11()
     for line, border in arrangement.rules:
@@ -68,10 +68,11 @@ def _paint_margin(painter: QPainter, placed: Placed, flow: Flow) -> None:
 
 def _paint_caption(painter: QPainter, caption: str, width: float) -> None:
     painter.setPen(QPen(QColor(palette.LINE), 0))
-    painter.drawLine(QLineF(0, CAPTION_HEIGHT - 26, width, CAPTION_HEIGHT - 26))
+    y = CAPTION_HEIGHT - 26 if caption else 6
+    painter.drawLine(QLineF(0, y, width, y))
     painter.save()
     painter.scale(1 / fonts.FINE, 1 / fonts.FINE)
     painter.setFont(fonts.font(_CAPTION_LOOK))
     painter.setPen(QColor(palette.MUTED))
-    painter.drawText(QPointF(0, (CAPTION_HEIGHT - 11) * fonts.FINE), caption)
+    painter.drawText(QPointF(0, (CAPTION_HEIGHT - 11) * fonts.FINE), caption.upper())
     painter.restore()

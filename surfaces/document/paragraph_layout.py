@@ -1,6 +1,6 @@
 """One paragraph broken into lines, with Word's rules for indents, numbers, tabs and line height."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextLayout, QTextLine, QTextOption
 
 from studio.content import Paragraph
@@ -22,6 +22,7 @@ _LEADERS = {".": Qt.PenStyle.DotLine, "-": Qt.PenStyle.DashLine, "_": Qt.PenStyl
 _NARROWEST = 24 * FINE
 _MOST_TABS = 80  # Each tab costs a pass. Any beyond these take the default width.
 _ENDLESS = 1e6
+_ORIGIN = 8000.0  # Lines are laid out this far to the right, because Qt reports no position left of zero.
 
 
 class ParagraphLayout:
@@ -36,7 +37,7 @@ class ParagraphLayout:
     ) -> None:
         self.look, self._width = look, width * FINE
         self.display = DisplayText(paragraph, look, colours, backdrop)
-        self._label = "" if look.label.hidden else paragraph.label
+        self._label = self.display.label
         self._end = max(self._width - look.right * FINE, _NARROWEST)
         self._left = min(look.left * FINE, self._end - _NARROWEST)
         self._label_start = self._text_start = min(self._left + look.first_line * FINE, self._end - _NARROWEST)
@@ -49,8 +50,14 @@ class ParagraphLayout:
         self._bands: list[tuple[float, float]] = []  # The top and bottom of each line.
         self._fit_tabs()
         self._break_lines(look.align)
-        unseen = look.mark.hidden and not self.display.text
-        self.height = 0.0 if unseen else self._bands[-1][1] / FINE
+        bottom = self._bands[-1][1] if self.display.text or not (look.mark.hidden or self.display.floating) else 0.0
+        self._floating: list[QRectF] = []
+        for picture, _ in self.display.floating:  # Text does not wrap around them here; they follow it.
+            size = QSizeF(picture.width, picture.height) * min(FINE, self._width / picture.width)
+            left = (self._width - size.width()) * _SHARE_BEFORE_STOP.get(picture.floats or "", 0)
+            self._floating.append(QRectF(QPointF(left, bottom), size))
+            bottom += size.height() + FINE
+        self.height = bottom / FINE
 
     def paint(self, painter: QPainter, origin: QPointF) -> None:
         if not self.height:
@@ -58,9 +65,11 @@ class ParagraphLayout:
         painter.save()
         painter.translate(origin)
         painter.scale(1 / FINE, 1 / FINE)
-        self._layout.draw(painter, QPointF())
+        self._layout.draw(painter, QPointF(-_ORIGIN, 0))
         if self._label:
             self._paint_label(painter)
+        for area, (picture, look) in zip(self._floating, self.display.floating, strict=True):
+            paint_picture(painter, area, picture, look)
         for piece, width in self._gaps.items():
             line = self._layout.lineForTextPosition(piece.start)
             left = min(_x(line, piece.start), _x(line, piece.start + 1))
@@ -78,7 +87,7 @@ class ParagraphLayout:
         y = point.y() * FINE
         number = next((number for number, (_, bottom) in enumerate(self._bands) if y < bottom), len(self._bands) - 1)
         line = self._layout.lineAt(number)
-        at = line.xToCursor(point.x() * FINE)
+        at = line.xToCursor(point.x() * FINE + _ORIGIN)
         if number < len(self._bands) - 1:  # The end of a wrapped line is the start of the next.
             at = min(at, line.textStart() + max(0, line.textLength() - 1))
         return self.display.to_offset(at)
@@ -132,7 +141,7 @@ class ParagraphLayout:
 
     def _paint_label(self, painter: QPainter) -> None:
         line, look = self._layout.lineAt(0), self.display.label_look
-        lead, text = self._text_start - self._label_start, line.naturalTextRect()
+        lead, text = self._text_start - self._label_start, line.naturalTextRect().translated(-_ORIGIN, 0)
         if self.look.right_to_left:
             x = text.right() + lead - fonts.metrics(look).horizontalAdvance(self._label)
         else:
@@ -162,12 +171,15 @@ class ParagraphLayout:
         if not tabs:
             return
         self._gaps |= dict.fromkeys(tabs, 1.0)
-        following = self._widths_after(tabs) if any(tab.align != "left" for tab in self.look.tabs) else {}
+        aligned = any(tab.stop for tab in tabs) or any(stop.align != "left" for stop in self.look.tabs)
+        following = self._widths_after(tabs) if aligned else {}
         for tab in tabs:
             self._break_lines("left", until=tab.start)
             x = _x(self._layout.lineForTextPosition(tab.start), tab.start)
             x = self._width - x if self.look.right_to_left else x
-            stop = self._next_stop(x)
+            stop = tab.stop or self._next_stop(x)
+            if tab.stop:
+                stop = stop._replace(position=self._end * _SHARE_BEFORE_STOP.get(stop.align, 0))
             lead = following.get(tab, 0) * _SHARE_BEFORE_STOP.get(stop.align, 0)
             self._gaps[tab] = max(1.0, min(stop.position, self._end - FINE) - x - lead)
             self._leaders[tab] = stop.leader
@@ -208,7 +220,7 @@ class ParagraphLayout:
             )
             room = max(0, tallest - line.ascent())
             x = self._width - self._end if look.right_to_left else start
-            line.setPosition(QPointF(x, y + room + (height - line.height()) / 2))
+            line.setPosition(QPointF(x + _ORIGIN, y + room + (height - line.height()) / 2))
             self._bands.append((y, y := y + room + height))
             if end > until:
                 break
@@ -224,4 +236,4 @@ class ParagraphLayout:
 
 def _x(line: QTextLine, at: int) -> float:
     found: tuple[float, int] = line.cursorToX(at)  # type: ignore[assignment]
-    return found[0]
+    return found[0] - _ORIGIN
