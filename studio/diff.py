@@ -83,8 +83,8 @@ def _is_stray(old: Sequence[str], before: Hunk, after: Hunk) -> bool:
         return False
     if not any(map(str.isalnum, shared)):
         return True
-    smaller = min(max(each.old_end - each.old_start, each.new_end - each.new_start) for each in (before, after))
-    return length < smaller
+    sizes = [max(each.old_end - each.old_start, each.new_end - each.new_start) for each in (before, after)]
+    return length < min(sizes) or (len(shared.strip()) <= 3 and max(sizes) > 8)
 
 
 def _append(hunks: list[Hunk], hunk: Hunk) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from studio.errors import UserError
+from studio.files import read_file
 
 BAD_INPUT = 2
 
@@ -80,6 +81,8 @@ def _dispatch(arguments: list[str]) -> int:
     first = arguments[0] if arguments else ""
     looks_like_file = len(arguments) == 1 and (Path(first).suffix or os.path.lexists(first))
     if not arguments or (looks_like_file and first not in names and not first.startswith("-")):
+        if arguments and not os.path.lexists(first):
+            read_file(Path(first))  # Says so on the terminal, rather than open a window to say it.
         from ui.app import run_window
 
         return run_window(Path(first) if arguments else None)

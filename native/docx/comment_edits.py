@@ -7,6 +7,7 @@ from datetime import UTC
 from lxml import etree
 
 from native.docx.comments import StoredComment
+from native.docx.ids import unused_ids
 from native.docx.index import Index
 from native.docx.journal import Journal
 from native.docx.names import (
@@ -37,7 +38,7 @@ from native.docx.names import (
 )
 from native.docx.package import Package
 from native.docx.parts import open_part
-from native.docx.runs import insert_at, set_text, unused_ids
+from native.docx.runs import insert_at, set_text
 from native.docx.styles import Styles
 from studio.artifact import Signature
 from studio.content import Range
@@ -57,7 +58,7 @@ class CommentEditor:
         self._package, self._index, self._styles, self._journal = package, index, styles, journal
         parts = [*package.story_parts(), *filter(None, [package.related("comments")])]
         self._parts = {package.tree(part): part for part in parts}
-        self._ids = unused_ids(list(self._parts))
+        self._ids = unused_ids(package)
 
     def add(self, where: Range, text: str, by: Signature) -> None:
         content = self._index.content

@@ -3,12 +3,13 @@
 import json
 import zlib
 from collections.abc import Iterable
-from copy import deepcopy
 from typing import TypedDict
 
 from lxml import etree
 
-from native.docx.names import ALTERNATIVES, CELL, FALLBACK, PARAGRAPH, TEXT_BOX, Element, W, ancestor, child, parent_of
+from native.docx.fallbacks import copy_to_fallbacks
+from native.docx.ids import unused_ids
+from native.docx.names import CELL, PARAGRAPH, TEXT_BOX, Element, W, ancestor, child, parent_of
 from native.docx.package import Package, parse_xml
 from studio.errors import UserError
 
@@ -61,6 +62,7 @@ class Journal:
         self._package, self._recording = package, recording
         self._containers: dict[str, _Container] = {}
         self._new_parts: list[str] = []
+        self._boxes: dict[Element, None] = {}
         self.stale: set[Element] = set()  # Paragraphs that have to be read again.
 
     @property
@@ -89,6 +91,8 @@ class Journal:
         while (parent := parent_of(block)) is not container.element:
             if parent.tag == PARAGRAPH:
                 self.stale.add(parent)
+            elif parent.tag == TEXT_BOX:
+                self._boxes[parent] = None
             block = parent
         if element.tag == PARAGRAPH:
             self.stale.add(element)
@@ -100,8 +104,7 @@ class Journal:
         self._new_parts.append(part)
 
     def finish(self) -> bytes:
-        for paragraph in self.stale:
-            _copy_to_fallbacks(paragraph)
+        copy_to_fallbacks(self._boxes, unused_ids(self._package))
         if not self._recording:
             return b""
         splices = [
@@ -116,20 +119,6 @@ class Journal:
 
 def _outside_boxes(element: Element) -> bool:
     return ancestor(element, TEXT_BOX) is None
-
-
-def _copy_to_fallbacks(paragraph: Element) -> None:
-    """Word stores each text box twice. Edits are made to the first copy, and the second follows."""
-    for alternatives in paragraph.iter(ALTERNATIVES):
-        fallback = next(alternatives.iterchildren(FALLBACK), None)
-        if fallback is not None and fallback is not alternatives[0]:
-            for box, copy in zip(_outer_boxes(alternatives[0]), _outer_boxes(fallback), strict=False):
-                copy[:] = [deepcopy(block) for block in box]
-
-
-def _outer_boxes(branch: Element) -> list[Element]:
-    outside = ancestor(branch, TEXT_BOX)
-    return [box for box in branch.iter(TEXT_BOX) if ancestor(box, TEXT_BOX) is outside]
 
 
 def replay(package: Package, patch: bytes, *, backwards: bool) -> set[str]:

@@ -98,7 +98,7 @@ class Numbering:
         return self._lists[list_id]
 
     def _read_list(self, list_id: int) -> List | None:
-        abstract_id = self._abstract_of(list_id)
+        own_id = abstract_id = self._abstract_of(list_id)
         if link := value(self._abstracts.get(abstract_id), W + "numStyleLink"):
             abstract_id = self._abstract_of(integer(self._styles.get(link).paragraph.get("numPr.numId")))
         if abstract_id not in self._abstracts:
@@ -114,7 +114,8 @@ class Numbering:
             if (start := value(override, W + "startOverride")) is not None:
                 levels[depth] = replace(levels[depth], start=integer(start))
                 restarts.add(depth)
-        return List(base.key, levels, frozenset(restarts))
+        # Lists that borrow their levels from one list style still count apart.
+        return List(str(own_id), levels, frozenset(restarts))
 
     def _abstract_of(self, list_id: int) -> int:
         return integer(value(self._instances.get(list_id), W + "abstractNumId"), -1)

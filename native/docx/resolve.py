@@ -96,6 +96,8 @@ class _Resolver:
         stays = revision.adds == self._accept
         parent = parent_of(element)
         match revision.scope:
+            case Scope.NOTHING if element.tag in WRAPPERS:
+                _unwrap_text(element)
             case Scope.TEXT if stays:
                 _unwrap_text(element)
             case Scope.TEXT:

@@ -9,9 +9,11 @@ from native.docx.index import Index
 from native.docx.names import (
     AUTHOR,
     CELL,
+    COMMENT_REFERENCE,
     CONTROL,
     CONTROL_CONTENT,
     FALLBACK,
+    INS,
     NAMESPACES,
     PARAGRAPH,
     PPR,
@@ -46,7 +48,7 @@ class Scope(Enum):
     OLD_NUMBER = auto()
     PROPERTIES = auto()
     UNKNOWN = auto()
-    NOTHING = auto()  # Google Docs records every table's unchanged grid as a change.
+    NOTHING = auto()  # A grid changed to itself, as Google Docs writes, or the insertion of an empty run.
 
 
 PROPERTY_CHANGES = frozenset(
@@ -125,11 +127,17 @@ def _scope(element: Element, tag: str) -> Scope:
     if tag not in WRAPPERS:
         return _SCOPES.get(tag, Scope.UNKNOWN)
     parent = parent_of(element)
+    if tag == INS and len(element) == 1 and _is_blank_run(element[0]):
+        return Scope.NOTHING
     if parent.tag == RPR:
         return Scope.PARAGRAPH_MARK if parent_of(parent).tag == PPR else Scope.RUN
     if parent.tag in WRAPPERS and parent_of(parent).tag == M + "ctrlPr":
         return Scope.EQUATION_PART
     return _WRAPPER_SCOPES.get(str(parent.tag), Scope.TEXT)
+
+
+def _is_blank_run(run: Element) -> bool:
+    return run.tag == RUN and all(each.tag in (RPR, COMMENT_REFERENCE) for each in run)
 
 
 def control_of(marker: Element) -> Element | None:

@@ -3,13 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from copy import deepcopy
-from itertools import accumulate, count
+from itertools import accumulate
 
+from native.docx.ids import renumber
 from native.docx.names import (
     ALTERNATIVES,
     CONTROL,
     DELETED_TEXT,
-    ID,
     PPR,
     RPR,
     RUN,
@@ -20,23 +20,13 @@ from native.docx.names import (
     M,
     W,
     child,
-    integer,
     parent_of,
 )
-from native.docx.revisions import KNOWN_TAGS
 from native.docx.scan import Scan
 
 # Word allows nothing but text inside these, so a position within one moves to its edge.
 _INDIVISIBLE = (M + "oMath", M + "oMathPara", W + "ruby", ALTERNATIVES)
 _PLAIN_CONTROLS = ("text", "date", "dropDownList", "comboBox", "checkbox", "picture", "dataBinding")
-
-
-def unused_ids(roots: list[Element]) -> Iterator[str]:
-    """Revisions, bookmarks and comments share one range of ids."""
-    tags = (*KNOWN_TAGS, W + "bookmarkStart", W + "comment", W + "permStart")
-    used = {integer(each.get(ID)) for root in roots for each in root.iter(*tags)}
-    highest = max((each for each in used if each < 2**30), default=-1)
-    return (str(number) for number in count(highest + 1) if number not in used)
 
 
 def set_text(element: Element, text: str) -> None:
@@ -89,8 +79,7 @@ def _split(parent: Element, first: Element | None, ids: Iterator[str]) -> Elemen
         return None
     later = parent.makeelement(str(parent.tag), dict(parent.attrib))
     later.extend([deepcopy(each) for each in parent.iterchildren(RPR)])
-    for copied in later.iter(*KNOWN_TAGS):
-        copied.set(ID, next(ids))
+    renumber(later, ids)
     later.extend([first, *first.itersiblings()])
     parent.addnext(later)
     return later

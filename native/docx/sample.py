@@ -136,6 +136,10 @@ def _run(text: str, properties: str = "", tag: str = "t") -> str:
 def _blank_agreement() -> Document:
     document = docx.Document()
     document.core_properties.author, document.core_properties.comments = "Review Studio", ""
+    for owner in (document.part, document.part.package):  # The template's leftovers would contradict our styles.
+        for link_id, link in list(owner.rels.items()):
+            if link.reltype.endswith(("stylesWithEffects", "thumbnail", "customXml")):
+                del owner.rels[link_id]
     section = document.sections[0]
     section.page_width, section.page_height = Mm(210), Mm(297)
     section.left_margin = section.right_margin = Mm(25)

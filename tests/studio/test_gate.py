@@ -1,0 +1,146 @@
+import hashlib
+import json
+
+import pytest
+import rfc8785
+
+from native.formats import open_artifact
+from studio.anchors import anchor_at
+from studio.errors import StaleError, UserError
+from studio.gate import decisions, delivery
+from studio.gate.preflight import prepare
+from studio.gate.verification import decisions_on, store_faults
+from studio.records.packages import RejectionNote
+from studio.review import editing, notes, outside, versions
+from studio.review.log import Log
+from tests.support.documents import docx, span, text_of, xml_of
+
+DRAFT = docx("Pay in {-30-}{+45+} days", "Give notice")
+
+
+def record(review, ref):
+    return json.loads(review.log.read_ref(ref))
+
+
+def sealed(review, port):
+    decided = review.state.decisions[-1].decided
+    return record(review, decided.packages[port]), record(review, decided.attestation_ref)
+
+
+def accept(review):
+    editing.decide(review, ["change-1"], accept=True, revision=review.state.document_revision)
+
+
+def test_approval_names_the_exact_bytes_that_were_saved(start, store, tmp_path):
+    accept(review := start(DRAFT))
+    decisions.approve(review, prepare(review, "approve_continue"), out := tmp_path / "out.docx")
+    package, attestation = sealed(review, "approved_review_package_out")
+    ref = "sha256:" + hashlib.sha256(out.read_bytes()).hexdigest()
+    assert package["approved_artifact_version_ref"] == attestation["reviewed_version_ref"] == ref
+    assert package["original_review_input_ref"] == "sha256:" + hashlib.sha256(DRAFT).hexdigest()
+    assert (package["approval_status"], text_of(out.read_bytes())[0]) == ("approved_clean", "Pay in 45 days")
+    assert attestation.pop("content_hash") == hashlib.sha256(rfc8785.dumps(attestation)).hexdigest()
+    assert record(review, attestation["shown_summary_ref"])["preflight"]["requires_user_confirmation"] is False
+    assert (len(decisions_on(store, out.read_bytes())), decisions_on(store, DRAFT)) == (1, [])
+    assert list(store_faults(store, open_artifact)) == []
+
+
+def test_the_preflight_names_what_is_still_open_and_approval_accepts_nothing(start, tmp_path):
+    review = start(DRAFT)
+    notes.add_note(review, None, "Ask the client")
+    sheet = prepare(review, "approve_continue")
+    assert review.state.session_state == "ready_for_terminal_decision"
+    assert sheet.preflight.unresolved_user_comments == (review.notes()[0].comment_id,)
+    assert sum(line.tone == "warning" for line in sheet.lines) == 2
+    decisions.approve(review, sheet, tmp_path / "out.docx")
+    assert "<w:ins " in xml_of((tmp_path / "out.docx").read_bytes())
+    assert sealed(review, "approved_review_package_out")[0]["approval_status"] == "approved_with_track_changes"
+
+
+def test_a_sheet_goes_stale_when_anything_happens(start, tmp_path):
+    review = start(DRAFT)
+    sheet = prepare(review, "approve_continue")
+    accept(review)
+    with pytest.raises(StaleError):
+        decisions.approve(review, sheet, tmp_path / "out.docx")
+    assert not review.state.sealed
+    assert not (tmp_path / "out.docx").exists()
+
+
+def test_no_original_is_ever_the_destination(start, tmp_path):
+    start(docx("Another matter"), "other.docx")
+    review = start(DRAFT)
+    (tmp_path / "link.docx").symlink_to(tmp_path / "draft.docx")
+    sheet = prepare(review, "approve_continue")
+    for name in ("draft.docx", "link.docx", "other.docx"):
+        with pytest.raises(UserError, match="never changed"):
+            decisions.approve(review, sheet, tmp_path / name)
+    assert not review.state.sealed
+
+
+def test_a_decided_round_is_closed_until_reopened(start):
+    review = start(DRAFT)
+    decisions.reject(review, prepare(review, "reject_stop"), RejectionNote(reason_code="unusable"))
+    signal, _ = sealed(review, "rejected_signal_out")
+    assert (signal["signal_kind"], signal["rejection_note"]) == ("rejected", {"reason_code": "unusable"})
+    session = review.state.session_id
+    with pytest.raises(UserError, match="Reopen"):
+        accept(review)
+    versions.reopen(review)
+    accept(review)
+    assert (review.state.round_number, review.state.session_id != session) == (2, True)
+
+
+def test_the_revisor_gets_the_document_and_only_the_notes_that_were_picked(start, tmp_path):
+    review = start(DRAFT)
+    accept(review)
+    outside.take_in(
+        review, docx("Pay in 45 days", "Give {+written +}notice"), None, "manual_import", tmp_path / "x.docx"
+    )
+    for text in ("Shorten this", "SECRET"):
+        notes.add_note(review, anchor_at(review.content, span(review.content, "45 days")), text)
+    (folder := tmp_path / "handoff").mkdir()
+    picked = {review.notes()[0].comment_id}
+    decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), folder, "Tidy up", picked)
+    files = {path.name: path.read_bytes() for path in folder.glob("*/*")}
+    request = json.loads(files["revisor-request.json"])
+    assert request["required_target_port"] == "revision_in"
+    assert request["artifact_version_to_revise_ref"] == "sha256:" + hashlib.sha256(files["draft.docx"]).hexdigest()
+    assert [(each["body"], each["anchor"]["quote"]) for each in request["comments_to_address"]] == [
+        ("Shorten this", "45 days")
+    ]
+    assert [each["text"] for each in request["instructions_to_address"]] == ["Tidy up"]
+    assert [each["anchor"]["quote"] for each in request["preservation_locks"]] == ["written "]
+    assert [each["disposition"] for each in request["user_revision_data"]["change_decisions"]] == ["accepted"]
+    assert not any(b"SECRET" in data for data in files.values())
+
+
+def test_an_empty_request_is_not_sent(start, tmp_path):
+    review = start(DRAFT)
+    with pytest.raises(UserError, match="nothing to do"):
+        decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), tmp_path, " ", set())
+
+
+@pytest.fixture
+def interrupted(start, tmp_path, monkeypatch):
+    """Approved, but stopped before the file was written."""
+    review = start(DRAFT)
+    with monkeypatch.context() as patch:
+        patch.setattr(decisions, "deliver", lambda *_: None)
+        decisions.approve(review, prepare(review, "approve_continue"), tmp_path / "out.docx")
+    return review.state.id
+
+
+def test_an_interrupted_delivery_is_finished_once(interrupted, store, tmp_path):
+    delivery.retry_outboxes(store)
+    assert text_of((tmp_path / "out.docx").read_bytes()) == text_of(DRAFT)
+    (tmp_path / "out.docx").unlink()
+    delivery.retry_outboxes(store)
+    assert not (tmp_path / "out.docx").exists()
+
+
+def test_a_retry_never_overwrites_a_file_that_appeared_meanwhile(interrupted, store, tmp_path):
+    (tmp_path / "out.docx").write_bytes(b"someone's work")
+    delivery.retry_outboxes(store)
+    assert (tmp_path / "out.docx").read_bytes() == b"someone's work"
+    assert len(Log.read(store, interrupted).state.outbox) == 1

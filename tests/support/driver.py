@@ -1,0 +1,102 @@
+"""Uses the real window as a person would: by its buttons, keys and mouse."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton
+
+from tests.support.documents import span
+from ui.app import application
+from ui.window import MainWindow
+from ui.workbench import Workbench
+
+
+class Driver:
+    def __init__(self, qtbot, home):
+        self.qtbot, self._home = qtbot, home
+        application()
+        self.start()
+
+    def start(self):
+        self.bench = Workbench(self._home)
+        self.window = MainWindow(self.bench)
+        self.window.resize(1400, 900)
+        self.window.show()
+        self.context, self.desk, self.view = self.window.context, self.window.desk, self.window.desk.view
+        self.bench.save_settings(name="Reviewer")
+        self.settle()
+
+    def close(self):
+        self.bench.close()
+        self.window.hide()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def until(self, holds, seconds=60):
+        self.qtbot.waitUntil(lambda: not self.bench.busy and bool(holds()), timeout=seconds * 1000)
+
+    def settle(self):
+        self.until(lambda: True)
+        QApplication.processEvents()
+
+    def open(self, path):
+        self.window.open_file(path)
+        self.settle()
+
+    def buttons(self):
+        """Those that can be seen, in the dialog on top if there is one."""
+        found = (self.dialog() or self.window).findChildren(QPushButton)
+        return {each.text().replace("&&", "&"): each for each in found if each.isVisible()}
+
+    def press(self, text):
+        button = self.buttons()[text]
+        assert button.isEnabled(), f"“{text}” is disabled"
+        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def keys(self, sequence):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+        self.qtbot.keySequence(QApplication.focusWidget() or self.window, sequence)
+        self.settle()
+
+    def dialog(self):
+        return next((each for each in reversed(self.window.findChildren(QDialog)) if each.isVisible()), None)
+
+    def message(self):
+        """Reads and dismisses the message box."""
+        box = self.dialog()
+        assert isinstance(box, QMessageBox)
+        text = box.text()
+        box.reject()
+        return text
+
+    def tab(self, panel):
+        self.desk.tabs.setCurrentWidget(panel)
+        self.settle()
+        return [panel.cards.card(index).text for index in range(panel.cards.count)]
+
+    def choose(self, panel, words):
+        panel.cards.choose(next(index for index, text in enumerate(self.tab(panel)) if words in text))
+        self.settle()
+
+    def banners(self):
+        return " ".join(notice.text for notice in self.desk.banners.notices)
+
+    def point(self, position):
+        self.view.show_position(position)
+        return self.view.screen_area(position).center().toPoint()
+
+    def select(self, words):
+        """By dragging the mouse across them."""
+        start, end = span(self.context.content, words)
+        self.qtbot.mousePress(self.view.viewport(), Qt.MouseButton.LeftButton, pos=self.point(start))
+        self.qtbot.mouseMove(self.view.viewport(), self.point(end))
+        self.qtbot.mouseRelease(self.view.viewport(), Qt.MouseButton.LeftButton, pos=self.point(end))
+        assert self.view.selection == (start, end)
+
+    def write(self, words, text, kind="private note"):
+        self.select(words)
+        self.keys("Ctrl+Alt+M")
+        if kind == "comment":
+            self.press("Comment")
+        self.qtbot.keyClicks(self.desk.comments.composer.text, text)
+        self.press(f"Add {kind}")

@@ -1,0 +1,116 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from studio.gate import decisions
+from studio.gate.preflight import prepare
+from studio.records.native import NativeRevisionDelta
+from studio.review import versions
+from tests.support.documents import docx, p, text_of
+
+DRAFT = docx("Pay in {-30-}{+45+} days", p("{+Now.+}", by="Bob"))
+
+
+def run(*arguments, **options):
+    command = [sys.executable, *options.pop("flags", ()), "-m", "legal_review_studio", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+@pytest.fixture
+def draft(tmp_path):
+    (path := tmp_path / "draft é.docx").write_bytes(DRAFT)
+    return path
+
+
+def test_text_prints_the_final_wording_without_loading_qt_or_pydantic(draft):
+    done = run("text", draft, flags=["-X", "importtime"])
+    assert (done.returncode, done.stdout) == (0, "Pay in 45 days\nNow.\n")
+    assert "lxml" in done.stderr
+    assert "PySide6" not in done.stderr
+    assert "pydantic" not in done.stderr
+
+
+def test_changes_are_listed_for_people_and_for_programs(draft):
+    assert "Ann\t2 Jan 2026, 09:00\t[-30-]{+45+}" in run("changes", draft).stdout
+    delta = NativeRevisionDelta.model_validate_json(run("changes", draft, "--json").stdout)
+    assert [(each.kind, each.author_display_name) for each in delta.revisions] == [
+        ("replace_text", "Ann"),
+        ("insert_text", "Bob"),
+    ]
+
+
+def test_accept_and_reject_write_a_copy(draft, tmp_path):
+    out = tmp_path / "out.docx"
+    for arguments, expected in (
+        (["accept"], ["Pay in 45 days", "Now."]),
+        (["reject"], ["Pay in 30 days", ""]),
+        (["reject", "--author", "bob"], ["Pay in 3045 days", ""]),
+    ):
+        assert run(*arguments, draft, "-o", out).returncode == 0
+        assert text_of(out.read_bytes()) == expected
+    assert draft.read_bytes() == DRAFT
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("text missing.docx", "not found"),
+        ("text .", "a folder"),
+        ("accept DRAFT -o DRAFT", "never changed"),
+        ("accept DRAFT -o nowhere/out.docx", "could not be written"),
+        ("accept DRAFT -o out.docx --author Zed", "“Ann”, “Bob”"),
+        ("accept DRAFT", "required"),
+        ("log 123", "no review"),
+        ("approve 123", "nvalid choice"),
+        ("missing.docx", "not found"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(draft, tmp_path, arguments, cause):
+    done = run(*[draft if each == "DRAFT" else each for each in arguments.split()], cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory with Linux's RLIMIT_AS")
+def test_a_zip_that_inflates_to_1_5_gb_is_refused_within_1_gb(tmp_path):
+    import resource
+
+    with (
+        zipfile.ZipFile(bomb := tmp_path / "bomb.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("word/document.xml", "w") as part,
+    ):
+        for _ in range(150):
+            part.write(b" " * 10_000_000)
+    done = run("text", bomb, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)))
+    assert done.returncode == 2
+    assert "unpacks to 1,500 MB" in done.stderr
+
+
+def test_list_log_and_verify_tell_a_reviews_story(start, tmp_path):
+    assert json.loads(run("list", "--json").stdout) == []
+    review, out = start(DRAFT), tmp_path / "out.docx"
+    decisions.approve(review, prepare(review, "approve_continue"), out)
+    (listed,) = json.loads(run("list", "--json").stdout)
+    assert (listed["id"], listed["state"]) == (review.state.id, "terminal_submitted")
+    assert "Saved to" in run("log", listed["id"]).stdout
+    assert run("log", listed["id"], "--human-only").stdout.splitlines()[-1].endswith("Reviewer: Approved version 1")
+    decided = next(each for each in json.loads(run("log", listed["id"], "--json").stdout) if "records" in each)
+    assert decided["action_event"]["kind"] == "terminal_decision_submitted"
+    assert decided["records"]["attestation"]["terminal_decision"] == "approve_continue"
+    assert (run("verify").returncode, run("verify", out).returncode) == (0, 0)
+    (changed := tmp_path / "changed.docx").write_bytes(out.read_bytes() + b" ")
+    assert run("verify", changed).returncode == 1
+    versions.reopen(review)
+    decisions.reject(review, prepare(review, "reject_stop"), None)
+    assert "Rejected by" in run("verify", out).stdout
+    next((review.log.store.folder / "files").iterdir()).unlink()
+    assert run("verify").returncode == 1
+
+
+def test_self_test_passes_and_leaves_the_users_store_alone(home, tmp_path):
+    done = run("self-test", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert not home.exists()

@@ -1,0 +1,128 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel
+
+from tests.support.documents import docx, span, text_of
+
+
+@pytest.fixture
+def sample(studio):
+    studio.press("Try the sample")
+    return studio
+
+
+def test_a_dropped_file_opens_and_then_shows_among_recent_reviews(studio, tmp_path):
+    (path := tmp_path / "<b>Lease & more.docx").write_bytes(docx("Rent"))
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    none = Qt.KeyboardModifier.NoModifier
+    studio.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, none))
+    studio.until(studio.context.is_open)
+    assert studio.desk.title.text() == "<b>Lease & more"
+    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in studio.window.findChildren(QLabel))
+    studio.press("‹ Reviews")
+    studio.until(lambda: studio.window.home.recent.count == 1)
+    studio.keys("Return")
+    assert studio.context.content.text == "Rent\n"
+
+
+def test_a_bad_file_gets_a_dialog_and_the_open_review_stays(sample, tmp_path):
+    (path := tmp_path / "empty.docx").touch()
+    sample.open(path)
+    assert "is empty" in sample.message()
+    assert sample.context.state.title == "Sample services agreement"
+
+
+def test_changes_are_decided_from_the_keyboard_with_undo_and_redo(sample):
+    pending = len(sample.context.content.changes)
+    for keys, left in (("Alt+Down", 0), ("Alt+A", 1), ("Alt+X", 2), ("Ctrl+Z", 1), ("Ctrl+Y", 2)):
+        sample.keys(keys)
+        assert len(sample.context.content.changes) == pending - left
+    assert "so as to meet the service levels" in sample.context.content.text
+    assert sample.desk.tabs.tabText(0) == f"Changes {pending - 2}"
+
+
+def test_clicking_a_change_in_the_text_picks_its_card(sample):
+    point = sample.point(span(sample.context.content, "£500,000")[0] + 2)
+    sample.qtbot.mouseClick(sample.view.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert sample.desk.changes.current.after == "£500,000"
+
+
+def test_the_composer_starts_on_private_every_time(sample):
+    sample.write("garden centres", "Shared", "comment")
+    sample.write("ordering and stock", "Mine")
+    assert [note.body for note in sample.context.snapshot.notes] == ["Mine"]
+    assert sample.context.content.threads[0].comments[0].text == "Shared"
+
+
+def test_a_reply_to_the_other_side_is_private_unless_chosen_otherwise(sample):
+    sample.choose(sample.desk.comments, "Backups are held")
+    sample.press("Reply")
+    assert sample.desk.comments.composer.private.isChecked()
+    sample.press("Comment")
+    sample.desk.comments.composer.text.setPlainText("No.")
+    sample.press("Add comment")
+    sample.press("Resolve")
+    thread = sample.context.content.threads[1]
+    assert ([each.text for each in thread.comments][1:], thread.resolved) == (["No."], True)
+
+
+def test_half_written_words_are_not_lost_without_asking(sample):
+    sample.keys("Ctrl+Alt+M")
+    sample.desk.comments.composer.text.setPlainText("Half")
+    assert not sample.window.close()
+    assert "has not been added" in sample.message()
+
+
+def test_a_note_whose_text_is_gone_shows_detached_and_can_be_attached_again(sample):
+    sample.write("£2,000,000", "Hold this figure")
+    sample.tab(sample.desk.changes)
+    sample.press("Accept all")
+    sample.select("£500,000")
+    sample.choose(sample.desk.comments, "Detached")
+    sample.press("Attach")
+    assert sample.context.snapshot.notes[0].anchor.quote == "£500,000"
+
+
+def test_find_ignores_case_and_the_shape_of_quotes(sample):
+    sample.keys("Ctrl+F")
+    sample.desk.find_bar.field.setText("bank of england's")
+    assert sample.view.selection == span(sample.context.content, "Bank of England’s")
+
+
+def test_rejecting_is_recorded_and_closes_the_round(sample):
+    sample.press("Reject / Stop")
+    sample.press("Reject")
+    assert "Rejected by Reviewer" in sample.banners()
+    assert not sample.buttons()["Accept all"].isEnabled()
+    sample.press("Reopen review")
+    assert sample.buttons()["Accept all"].isEnabled()
+
+
+def test_approving_over_an_existing_file_asks_first_and_over_the_original_is_refused(studio, tmp_path):
+    (path := tmp_path / "a.docx").write_bytes(docx("Rent"))
+    (existing := tmp_path / "b.docx").write_bytes(b"old")
+    studio.open(path)
+    studio.press("Approve & Continue")
+    sheet = studio.dialog()
+    sheet.destination.edit.setText(str(path))
+    studio.press("Approve")
+    assert "never changed" in sheet.error.text()
+    sheet.destination.edit.setText(str(tmp_path / "b"))
+    studio.press("Approve")
+    assert existing.read_bytes() == b"old"
+    studio.press("Replace")
+    assert text_of(existing.read_bytes()) == ["Rent"]
+
+
+def test_a_save_that_lands_while_the_sheet_is_up_stops_the_approval(studio, tmp_path):
+    (path := tmp_path / "a.docx").write_bytes(docx("Rent"))
+    studio.bench.save_settings(editor="true")
+    studio.open(path)
+    studio.press("Open in true")
+    studio.press("Approve & Continue")
+    next((studio.bench.folder / "working").glob("*/a.docx")).write_bytes(docx("Rent{+ doubled+}"))
+    studio.press("Approve anyway")
+    assert "nothing was decided" in studio.message()
+    assert not studio.context.state.sealed
