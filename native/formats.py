@@ -6,5 +6,5 @@ from studio.artifact import Artifact
 FILE_PATTERNS = ("*.docx", "*.docm", "*.dotx", "*.dotm")
 
 
-def open_artifact(data: bytes, name: str) -> Artifact:
-    return WordDocument(data, name)
+def open_artifact(data: bytes, name: str, token: str = "") -> Artifact:
+    return WordDocument(data, name, token)

@@ -1,9 +1,9 @@
 """What a review needs from a file format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from studio.content import Content, Range
 
@@ -28,6 +28,25 @@ class Edit:
     hunks: Sequence[Hunk] = ()  # Exactly how positions moved.
 
 
+Side = Literal["ours", "theirs"]
+
+
+class Conflict(NamedTuple):
+    """The wording of a passage that two lines of work both changed."""
+
+    base: str
+    ours: str
+    theirs: str
+
+
+class Scrubbed(NamedTuple):
+    """Each is a phrase for the lawyer."""
+
+    data: bytes
+    removed: list[str]
+    remaining: list[str]  # Found by reading `data` afresh: what is still there that could embarrass.
+
+
 class Settled(NamedTuple):
     """Counts of the file's own pieces of markup, of which one change may have several."""
 
@@ -47,8 +66,24 @@ class Artifact(Protocol):
 
     def decide(self, change_ids: Sequence[str], *, accept: bool) -> Edit: ...
 
-    def settle(self, *, accept: bool) -> Settled:
-        """Decides every change, with no way back. Much faster than `decide`."""
+    def settle(self, *, accept: bool, only_inferred: bool = False) -> Settled:
+        """Decides every change, or those that comparison found, with no way back. Much faster than `decide`."""
+
+    def redline(self, old: "Artifact", by: Signature, *, keep_pending: bool) -> list[str]:
+        """Marks the differences from an old file as tracked changes, and says which it could not mark.
+
+        Changes already pending are first accepted on both sides, or else kept beneath the new ones.
+        `old` is used up.
+        """
+
+    def reveal_untracked(self, old: bytes, moment: datetime) -> list[str]:
+        """Marks as inferred changes whatever differs from the file handed out and is not tracked."""
+
+    def merge(self, base: bytes, ours: bytes, choices: Mapping[int, Side]) -> list[Conflict]:
+        """Brings in what `ours` changed since `base`, comments aside. Choices go by a conflict's index."""
+
+    def scrub(self, *, keep_comments: bool) -> Scrubbed:
+        """Removes everything but the visible text, pending changes and, if asked, comments."""
 
     def add_comment(self, where: Range, text: str, by: Signature) -> Edit: ...
 
@@ -61,5 +96,6 @@ class Artifact(Protocol):
     def delete_comment(self, comment_id: str) -> Edit: ...
 
 
-# Takes a file's bytes and its name, for messages. Raises UserError for a file it cannot read.
-Opener = Callable[[bytes, str], Artifact]
+class Opener(Protocol):
+    def __call__(self, data: bytes, name: str, token: str = "") -> Artifact:
+        """Raises UserError for a file that it cannot read. `token` marks the changes that a review inferred."""

@@ -17,6 +17,7 @@ from studio.looks import CellLook, Page, ParagraphLook, TableLook
 OBJECT = "\ufffc"  # A picture, a note's reference or a computed number.
 LINE_BREAK = "\u2028"
 PAGE_BREAK = "\f"
+UNTRACKED = "\0"  # The author of marks that only comparison found.
 
 StoryKind = Literal["body", "footnote", "endnote", "header", "footer"]
 MarkKind = Literal["inserted", "deleted", "formatted"]
@@ -33,6 +34,8 @@ ChangeKind = Literal[
     "field_update",
     "unknown_native_revision",
 ]
+# How a change is known: the file tracks it, or comparison found an edit, or a decision, made outside.
+Origin = Literal["tracked", "untracked", "accepted", "rejected"]
 Range = tuple[int, int]
 
 _TYPED_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.)[\t \xa0]")
@@ -145,6 +148,7 @@ class Change:
     native_id: str = ""
     style_before: Mapping[str, str] | None = None
     style_after: Mapping[str, str] | None = None
+    origin: Origin = "tracked"
 
     @property
     def decidable(self) -> bool:
@@ -158,6 +162,7 @@ class Comment:
     author: str
     date: datetime | None
     text: str
+    is_durable: bool = False  # Whether the file promises that `id` outlasts a save.
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +184,7 @@ class Content:
     changes: list[Change] = field(default_factory=list)
     threads: list[Thread] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # What the file holds that cannot be shown here.
+    advisories: list[str] = field(default_factory=list)  # Worth knowing, though all is shown.
 
     @property
     def body(self) -> Story:
@@ -219,7 +225,7 @@ class Content:
         return "".join([*pieces, self.plain(start, end) if start < end else ""])
 
     def place(self, position: int) -> str:
-        """Where a lawyer would say a position is: "7.2(a)" or "Footnote 4". Empty before the first clause."""
+        """Where a lawyer would say a position is: "7.2(a)" or "Footnote 4". Outside clauses, the heading."""
         story = self.story_at(position)
         return self._clauses[self.index_at(position)] if story.kind == "body" else story.name
 
@@ -227,7 +233,7 @@ class Content:
     def _clauses(self) -> list[str]:
         clauses = []
         open_clauses: list[tuple[int, str]] = []
-        body_start = self.body.start
+        body_start, heading = self.body.start, ""
         for paragraph in self.paragraphs:
             if paragraph.start == body_start:
                 open_clauses.clear()
@@ -246,5 +252,6 @@ class Content:
                 open_clauses.append((depth, label))
             elif paragraph.outline_level == 0:
                 open_clauses.clear()
-            clauses.append(open_clauses[-1][1] if open_clauses else "")
+                heading = " ".join(re.split("[:–—\u2028]", paragraph.text.replace(OBJECT, ""))[0].split()[:3])
+            clauses.append(open_clauses[-1][1] if open_clauses else heading)
         return clauses

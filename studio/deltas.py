@@ -1,9 +1,10 @@
 """Turns a document's changes and comments into the records that flow downstream."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from studio.anchors import anchor_at
-from studio.content import Change, Content, Range
+from studio.comment_identity import identity
+from studio.content import Change, ChangeKind, Content, Origin, Range
 from studio.records.base import StorageRef, StructuredAnchor, TextAnchor, new_id, now
 from studio.records.native import (
     Disposition,
@@ -13,6 +14,13 @@ from studio.records.native import (
     NativeRevisionItem,
 )
 
+_REVERSED: dict[ChangeKind, ChangeKind] = {"insert_text": "delete_text", "delete_text": "insert_text"}
+_DISPOSITIONS: dict[Origin, Disposition] = {
+    "tracked": "pending",
+    "untracked": "unknown",
+    "accepted": "accepted",
+    "rejected": "rejected",
+}
 _FORMATTING = ("format_change", "style_change")
 
 
@@ -20,27 +28,30 @@ def _anchor(content: Content, where: Range | None, elsewhere: str) -> TextAnchor
     return anchor_at(content, where) if where else StructuredAnchor(place=elsewhere)
 
 
-def revision_item(
-    content: Content, change: Change, disposition: Disposition = "pending", source: DispositionSource = "not_available"
-) -> NativeRevisionItem:
+def revision_item(content: Content, change: Change, decided: Disposition | None = None) -> NativeRevisionItem:
+    """`decided` is what the lawyer did with it here, if anything."""
+    source: DispositionSource = "not_available" if change.origin == "tracked" else "native_editor"
+    # Comparison shows a rejection the other way round from the change that was rejected.
+    before, after = (change.after, change.before) if change.origin == "rejected" else (change.before, change.after)
+    kind = _REVERSED.get(change.kind, change.kind) if change.origin == "rejected" else change.kind
     where = change.ranges[0] if change.ranges else None
     in_margin = where is not None and content.story_at(where[0]).kind in ("header", "footer")
     only_formatting = change.kind in _FORMATTING or (change.kind == "table_change" and change.style_after is not None)
     return NativeRevisionItem(
         revision_id=change.id,
         native_revision_id=change.native_id or None,
-        kind="header_footer_change" if in_margin and change.decidable else change.kind,
+        kind="header_footer_change" if in_margin and change.decidable else kind,
         author_display_name=change.author or None,
         timestamp=change.date,
         anchor=_anchor(content, where, change.description),
-        before_text=change.before or None,
-        after_text=change.after or None,
+        before_text=before or None,
+        after_text=after or None,
         style_before=None if change.style_before is None else dict(change.style_before),
         style_after=None if change.style_after is None else dict(change.style_after),
         affects_formatting=only_formatting or change.style_after is not None or change.kind == "numbering_change",
         affects_meaning=bool(change.before or change.after) or not only_formatting,
-        disposition=disposition,
-        disposition_source=source,
+        disposition=decided or _DISPOSITIONS[change.origin],
+        disposition_source="review_studio" if decided else source,
     )
 
 
@@ -49,10 +60,10 @@ def revision_delta(
     artifact_ref: StorageRef,
     base_ref: StorageRef,
     revised_ref: StorageRef,
-    inferred: Iterable[NativeRevisionItem] = (),
+    comment_ids: Mapping[str, str] | None = None,
 ) -> NativeRevisionDelta:
-    """Everything pending in a document, then what comparing it with its base showed besides."""
-    inferred = tuple(inferred)
+    """Everything pending in a document, and what comparison found. Within a review, comments have lasting ids."""
+    inferred = any(change.origin != "tracked" for change in content.changes)
     unsupported = [change.description for change in content.changes if not change.decidable]
     return NativeRevisionDelta(
         delta_id=new_id("delta"),
@@ -61,10 +72,10 @@ def revision_delta(
         revised_artifact_version_ref=revised_ref,
         source_format="docx",
         source_editor="desktop_word",
-        revisions=(*(revision_item(content, change) for change in content.changes), *inferred),
+        revisions=tuple(revision_item(content, change) for change in content.changes),
         native_comments=tuple(
             NativeDocumentComment(
-                comment_id=comment.id,
+                comment_id=comment.id if comment_ids is None else identity(comment, comment_ids),
                 native_comment_id=comment.native_id,
                 author_display_name=comment.author or None,
                 body=comment.text,

@@ -13,9 +13,9 @@ from studio.artifact import Hunk
 # The exact algorithm is quadratic. Above this many pairs the input is first cut at landmarks.
 _EXACT_LIMIT = 4_000_000
 _LANDMARK_LENGTHS = (1, 4)
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 # A figure such as 1,500.00 and a word such as Supplier’s are each one word.
-_WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W{_IDEOGRAPHS}]+(?:['’][^\W{_IDEOGRAPHS}]+)*|.", re.DOTALL)
+_WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W{IDEOGRAPHS}]+(?:['’][^\W{IDEOGRAPHS}]+)*|.", re.DOTALL)
 
 
 def words(text: str) -> list[str]:
@@ -112,7 +112,7 @@ def _parts(a: list[int], b: list[int]) -> list[Hunk]:
     """Smaller problems: the gaps between landmarks or, where there are too few, equal shares."""
     for length in _LANDMARK_LENGTHS:
         parts, old_at, new_at = [], 0, 0
-        for old_index, new_index in _landmarks(a, b, length):
+        for old_index, new_index in landmarks(a, b, length):
             parts.append(Hunk(old_at, old_index, new_at, new_index))
             old_at, new_at = old_index + 1, new_index + 1
         if len(parts) * 1000 > min(len(a), len(b)):
@@ -124,10 +124,10 @@ def _parts(a: list[int], b: list[int]) -> list[Hunk]:
     ]
 
 
-def _landmarks(a: list[int], b: list[int], length: int) -> list[tuple[int, int]]:
+def landmarks(a: Sequence[Hashable], b: Sequence[Hashable], length: int) -> list[tuple[int, int]]:
     """The longest chain, in the same order on both sides, of phrases that each side has exactly once."""
 
-    def unique(items: list[int]) -> dict[tuple[int, ...], int]:
+    def unique(items: Sequence[Hashable]) -> dict[tuple[Hashable, ...], int]:
         phrases = list(zip(*(items[skip:] for skip in range(length)), strict=False))
         counts = Counter(phrases)
         return {phrase: index for index, phrase in enumerate(phrases) if counts[phrase] == 1}

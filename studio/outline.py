@@ -8,6 +8,7 @@ from studio.wording import shortened
 
 _LONGEST_HEADING = 160
 _FEW = 4
+_MOST_PLAIN = 1500  # Short paragraphs whose look is worked out, in a document with no heading styles.
 _PARTS = {
     "footnote": "Footnotes",
     "endnote": "Endnotes",
@@ -35,7 +36,9 @@ def outline(content: Content) -> list[Heading]:
     if len(depths) < _FEW:
         numbered = [each for each in body if each.list_level == 0 and each.label[:1].isdigit()]
         titled = [each for each in numbered if len(each.text) <= _LONGEST_HEADING]
-        depths |= dict.fromkeys(titled if len(titled) * 2 > len(numbered) else numbered, 0)
+        depths |= dict.fromkeys(titled if len(titled) * 2 > len(numbered) else [], 0)
+    if len(depths) < _FEW:
+        depths |= {each: 0 for each in short[:_MOST_PLAIN] if _looks_like_heading(each)}
     depths |= {each: 0 for each in short if _DIVISION.match(each.text) and "\t" not in each.text[-5:]}
     headings = [
         Heading(each.start, shortened(f"{each.label} {content.final(each.start, each.end) or each.plain()}", 90), depth)
@@ -46,3 +49,14 @@ def outline(content: Content) -> list[Heading]:
         if story.start > content.body.start and story.has_text:
             parts[_PARTS[story.kind]] = story.start
     return sorted([*headings, *(Heading(start, name) for name, start in parts.items())])
+
+
+def _looks_like_heading(paragraph: Paragraph) -> bool:
+    spans = [span for span in paragraph.look().spans if span.text.strip()]
+    emphasised = all(span.look.bold or span.look.underline for span in spans)
+    return (
+        emphasised
+        and len(paragraph.text) <= 80
+        and paragraph.text.rstrip()[-1].isalnum()
+        and "\t" not in paragraph.text
+    )

@@ -11,7 +11,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def shortened(text: str, limit: int = 60) -> str:
     line = " ".join(text.replace(OBJECT, "").split())
-    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    return line if len(line) <= limit else (line[:limit].rpartition(" ")[0] or line[: limit - 1]) + "…"
 
 
 def quoted(text: str, limit: int = 40) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from studio.content import UNTRACKED
+
 INK = "#1b2130"
 MUTED = "#5d6880"
 FAINT = "#a9b1c0"
@@ -23,7 +25,7 @@ NOTE_WASH = "#f4effd"
 # Laid over the text, so each is pale.
 HIGHLIGHTS = {
     "comment": "#fff0b8",
-    "note": "#eadffb",
+    "note": "#f1e6ff",
     "current_comment": "#ffdc73",
     "current_note": "#d5bdf7",
     "current_change": "#dce7fb",
@@ -31,7 +33,7 @@ HIGHLIGHTS = {
     "selection": "#b9d3fb",
 }
 
-_AUTHORS = ("#b3261a", "#1d4da2", "#1f7a44", "#9c2a8c", "#a35400", "#00717d", "#5b3fb5", "#6b6100")
+_AUTHORS = ("#b3261a", "#1d4da2", "#1f7a44", "#9c2a8c", "#00717d", "#5b3fb5", "#6b6100")
 
 
 class AuthorColours:
@@ -48,6 +50,6 @@ class AuthorColours:
             self.of(author)
 
     def of(self, author: str) -> str:
-        if not author:
-            return MUTED
+        if author in ("", UNTRACKED):
+            return CAUTION if author else MUTED
         return self._assigned.setdefault(author, _AUTHORS[len(self._assigned) % len(_AUTHORS)])

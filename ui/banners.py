@@ -10,12 +10,13 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from studio.review.log import OUTCOMES
-from studio.wording import when
+from studio.wording import shortened, when
 from ui import gate_actions, trip_actions
 from ui.context import Context
+from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
 from ui.panels.history import can_restore, restore
-from ui.widgets import Label, button, column, frame, row
+from ui.widgets import Label, button, column, frame, replace_contents, row
 
 Action = tuple[str, Callable[[], object]]
 
@@ -34,9 +35,9 @@ class Banners(QWidget):
         self._dismissed: set[str] = set()
         self._shown: list[tuple[str, list[str]]] = []
         self.notices: list[Notice] = []
-        self._column = column(spacing=6)
-        self._column.setContentsMargins(18, 12, 18, 6)
-        self.setLayout(self._column)
+        layout = column(spacing=6)
+        layout.setContentsMargins(18, 12, 18, 6)
+        self.setLayout(layout)
 
     def refresh(self) -> None:
         self.notices = [each for each in self._all_notices() if each.key not in self._dismissed]
@@ -45,17 +46,15 @@ class Banners(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
-        while (item := self._column.takeAt(0)) is not None:
-            if old := item.widget():
-                old.hide()
-                old.deleteLater()
+        frames: list[QWidget] = []
         for tone, text, actions, key in self.notices:
             buttons = [button(name, action, small=True) for name, action in actions]
             if key:
                 buttons.append(button("Dismiss", partial(self._dismiss, key), "link", small=True))
             layout = row(Label(text, wrap=True), *buttons, margins=(12, 7))
             layout.setStretch(0, 1)
-            self._column.addWidget(frame(tone, layout))
+            frames.append(frame(tone, layout))
+        replace_contents(self, frames)
 
     def forget(self) -> None:
         self._dismissed, self._shown = set(), []
@@ -74,7 +73,7 @@ class Banners(QWidget):
             return
         yield from self._about_decisions()
         yield from self._about_editor()
-        for text in dict.fromkeys(context.content.notices):
+        for text in dict.fromkeys([*context.content.notices, *context.content.advisories]):
             yield Notice("caution", text, [], text)
 
     def _about_decisions(self) -> Iterator[Notice]:
@@ -91,6 +90,8 @@ class Banners(QWidget):
             decision = state.decisions[-1]
             event, delivery = decision.event, decision.decided.delivery
             text = f"{OUTCOMES[decision.decided.action]} by {event.actor.name} on {when(event.created_at)}."
+            if reason := event.summary.partition(": ")[2]:
+                text += f" Reason: {shortened(reason, 200)}"
             actions = []
             if decision.delivered_to and delivery:
                 path = Path(decision.delivered_to)
@@ -116,14 +117,25 @@ class Banners(QWidget):
         for path in () if state.sealed else context.bench.outside.other_saves:
             importing = [("Import it", partial(trip_actions.import_file, context, path))]
             yield Notice("caution", f"“{path.name}” was saved beside the working copy.", list(importing), str(path))
-        latest = state.versions[-1]
-        report: Action = ("What came back", partial(show_return, context, latest))
-        if state.unseen_versions:
-            aside = state.versions[state.unseen_versions[-1] - 1]
-            text = f"A late save was kept as version {aside.number}. It has not replaced the document you see."
-            actions = [("What came back", partial(show_return, context, aside))]
+        if (trip := state.last_trip) and not state.open_trip and not state.sealed and not trip.brought_back:
+            text = f"Nothing came back from {trip.editor_name}. Did you save it under another name?"
             yield Notice(
-                "caution", text, [*actions, ("View", partial(context.view_version, aside))], f"aside {aside.number}"
+                "notice", text, [("Import that file…", partial(run, "import_saved"))], trip.record.roundtrip_id
             )
-        elif latest.report_ref and not state.sealed and not state.journal and latest.number > state.round_base:
-            yield Notice("caution", f"{latest.summary}.", [report], f"returned {latest.number}")
+        yield from self._about_arrivals()
+
+    def _about_arrivals(self) -> Iterator[Notice]:
+        context, state = self._context, self._context.state
+        for version in (state.versions[number - 1] for number in state.unseen_versions):
+            why = "after the decision" if state.sealed else "while the document was also changed here"
+            actions: list[Action] = [("What came back", partial(show_return, context, version))]
+            if context.can_edit():
+                actions.append(("Merge…", partial(begin_merge, context, version)))
+            yield Notice("caution", f"Version {version.number} arrived {why}. It is kept, but not merged.", actions)
+        current = state.current
+        merged = state.versions[current.created.settles - 1] if current.created.settles else current
+        if merged.created.arrival and not state.sealed and not state.journal and current.number > state.round_base:
+            text = f"{merged.summary.replace(', set aside', ', merged with your work', 1)}."
+            if merged is current or current.checkpoint.reason != "revert_created":
+                report: Action = ("What came back", partial(show_return, context, merged))
+                yield Notice("caution", text, [report], f"returned {current.number}")

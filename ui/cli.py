@@ -44,6 +44,17 @@ def _parser() -> tuple[_Parser, set[str]]:
         deciding.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
         deciding.add_argument("--author", metavar="NAME", help="only this author's changes")
         deciding.set_defaults(accept=name == "accept")
+    comparing = command(
+        "compare", "document_commands:compare", "write a redline: NEW, with its differences from OLD tracked"
+    )
+    for name in ("old", "new"):
+        comparing.add_argument(name, type=Path, metavar=name.upper())
+    comparing.add_argument("--author", default="Review Studio", metavar="NAME", help="whose name the changes carry")
+    cleaning = command(
+        "clean", "document_commands:clean", "accept changes and strip comments and metadata", takes_file=True
+    )
+    for writer in (comparing, cleaning):
+        writer.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
     listing = command("list", "store_commands:list_all", "list the reviews")
     listing.add_argument("--json", action="store_true", help="print a JSON array")
     log = command("log", "store_commands:log", "print a review's history")

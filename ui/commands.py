@@ -19,11 +19,13 @@ class Command(NamedTuple):
 MENUS = {
     "File": [
         Command("open", "Open…", ("Ctrl+O",)),
+        Command("compare", "Compare two documents…"),
         Command("sample", "Open the sample"),
         Command("home", "All reviews", ("Ctrl+W",)),
         Command("open_outside", "Open in Word", ("Ctrl+Shift+O",), True),
         Command("finish_outside", "I’ve finished in Word"),
         Command("import_saved", "Import the file I saved elsewhere…"),
+        Command("import_theirs", "Import the other side’s version…"),
         Command("checkpoint", "Save a version", ("Ctrl+S",), True),
         Command("settings", "Settings…", ("Ctrl+,",), True),
         Command("quit", "Quit", ("Ctrl+Q",)),
@@ -44,6 +46,8 @@ MENUS = {
         Command("previous_change", "Previous change", ("Alt+Up",)),
         Command("accept", "Accept change", ("Alt+A",), True),
         Command("reject", "Reject change", ("Alt+X",)),
+        Command("accept_selected", "Accept changes in the selection"),
+        Command("reject_selected", "Reject changes in the selection"),
         Command("accept_all", "Accept all"),
         Command("reject_all", "Reject all"),
         Command("comment", "Add note or comment", ("Ctrl+Alt+M",), True),

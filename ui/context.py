@@ -1,6 +1,7 @@
 """What the parts of the desk share: which document is on screen, and what may be done to it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -43,6 +44,12 @@ class Context(QObject):
     def content(self) -> Content:
         return self.viewing.content if self.viewing else self.snapshot.content
 
+    @property
+    def folder(self) -> str:
+        """Where the original came from, for file dialogs to start in."""
+        source = self.state.opened.source_path
+        return str(Path(source).parent) if source else ""
+
     def is_open(self) -> bool:
         return self.bench.snapshot is not None
 
@@ -63,6 +70,6 @@ class Context(QObject):
             self.changed.emit()
 
         if version:
-            self.bench.run(lambda review: review.open_version(version.ref).content, show)
+            self.bench.run(lambda review: review.open_version(version).content, show)
         elif self.viewing:
             show(None)

@@ -55,7 +55,7 @@ class Desk(QWidget):
             splitter.addWidget(widget)
             splitter.setStretchFactor(splitter.count() - 1, stretch)
             splitter.setCollapsible(splitter.count() - 1, widget is self.outline)
-        splitter.setSizes([220, 800, 380])
+        splitter.setSizes([200, 800, 360])
         layout = column(frame("header", header), splitter, frame("footer", footer), spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -75,6 +75,7 @@ class Desk(QWidget):
         self.tabs.currentChanged.connect(self._refresh_history)
         self.changes.cards.chosen.connect(lambda: self.tabs.setCurrentWidget(self.changes))
         self.changes.cards.chosen.connect(self._show_status)
+        self.changes.filtered.connect(self._show_status)
         self.comments.composer.opened.connect(lambda: self.tabs.setCurrentWidget(self.comments))
         view.clicked.connect(self._select_at)
         view.typed.connect(lambda: self._say(f"To change the wording, use Open in {context.bench.editor.name}."))
@@ -89,10 +90,11 @@ class Desk(QWidget):
             context.colours.forget()
             self.view.clear()
             self.banners.forget()
+            self.changes.show_everything()
             for cards in self.findChildren(CardList):
                 cards.clear()
         content = context.content
-        context.colours.meet(change.author for change in content.changes)
+        context.colours.meet(change.author for change in content.changes if change.origin == "tracked")
         self.banners.refresh()
         self.view.show_content(content)
         for part in (self.outline, self.changes, self.comments, self.find_bar):
@@ -104,7 +106,12 @@ class Desk(QWidget):
             self.tabs.setTabText(self.tabs.indexOf(panel), panel.title)
         self.title.setText(state.title)
         edits = f" + {counted(len(state.journal), 'edit')}" if state.journal else ""
-        self.subtitle.setText(f"Round {state.round_number} · version {state.current_number}{edits} · saved")
+        showing = (
+            f"viewing version {context.viewing.version.number}"
+            if context.viewing
+            else f"version {state.current_number}{edits}"
+        )
+        self.subtitle.setText(f"Round {state.round_number} · {showing} · saved")
         for each in self._deciding:
             each.setVisible(not state.sealed)
         self._reopen.setVisible(state.sealed)
@@ -135,7 +142,12 @@ class Desk(QWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         on_change = self.changes.select_at(self.view.selection[0])
-        self.context.commands.add_to(menu, "comment", *(("accept", "reject") if on_change else ()), "copy")
+        deciding = (
+            ("accept_selected", "reject_selected")
+            if len(set(self.view.selection)) > 1
+            else ("accept", "reject") * on_change
+        )
+        self.context.commands.add_to(menu, "comment", *deciding, "copy")
         menu.popup(self.view.viewport().mapToGlobal(point))
 
     def _can_step_history(self, backwards: bool) -> bool:

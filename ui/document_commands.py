@@ -3,11 +3,12 @@
 import gc
 import sys
 from argparse import Namespace
+from datetime import UTC, datetime
 from pathlib import Path
 
-from native.formats import open_artifact
+from native.formats import FILE_PATTERNS, open_artifact
 from studio import plain_text
-from studio.artifact import Artifact
+from studio.artifact import Artifact, Signature
 from studio.content import Change
 from studio.errors import UserError
 from studio.files import read_file, same_file, sha256, write_file
@@ -64,6 +65,34 @@ def decide(options: Namespace) -> int:
     return 1 if left else 0
 
 
+def compare(options: Namespace) -> int:
+    _check_output(options.output, options.new, options.old)
+    (old, _), (new, _) = _open(options.old), _open(options.new)
+    notices = new.redline(old, Signature(options.author, datetime.now(UTC)), keep_pending=False)
+    write_file(options.output, new.to_bytes())
+    for notice in notices:
+        print(notice, file=sys.stderr)
+    return 0
+
+
+def clean(options: Namespace) -> int:
+    _check_output(options.output, options.file)
+    artifact, _ = _open(options.file)
+    pending = len(artifact.content.changes)
+    if left := artifact.settle(accept=True).left:
+        raise UserError(
+            f"Only Word can decide {counted(left, 'change')} in “{options.file.name}”. Do that there first."
+        )
+    data, removed, remaining = artifact.scrub(keep_comments=False)
+    write_file(options.output, data)
+    if pending:
+        print_line(f"Accepted: {counted(pending, 'tracked change')}")
+    for verb, phrases in (("Removed", removed), ("Still there", remaining)):
+        for phrase in phrases:
+            print_line(f"{verb}: {phrase}")
+    return 0
+
+
 def _open(path: Path) -> tuple[Artifact, bytes]:
     gc.disable()  # The process is short, and collections would take a third of it.
     data = read_file(path)
@@ -71,6 +100,10 @@ def _open(path: Path) -> tuple[Artifact, bytes]:
 
 
 def _check_output(output: Path, *inputs: Path) -> None:
+    """The first input is the one that the output is a copy of."""
+    kind = inputs[0].suffix.lower() if f"*{inputs[0].suffix.lower()}" in FILE_PATTERNS else ".docx"
+    if output.suffix and output.suffix.lower() != kind:
+        raise UserError(f"“{output.name}” would be a {kind} file under another ending. Name it with {kind}.")
     if any(same_file(output, each) for each in inputs):
         raise UserError(f"“{output}” is the input, which is never changed. Choose another name for the output.")
 

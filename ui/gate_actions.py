@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from native.roundtrip.trips import Trips
 from studio.gate import delivery
-from studio.gate.preflight import Sheet, prepare
+from studio.gate.preflight import Prepared, prepare
 from studio.records.packages import ReviewTerminalAction
 from studio.review import versions
 from studio.review.events import Delivery
@@ -17,7 +17,7 @@ from ui.context import Context
 from ui.dialogs.base import browse
 from ui.dialogs.decisions import ApproveDialog, DecisionDialog, RejectDialog, SendDialog, suggested_copy
 
-_DIALOGS: dict[str, tuple[ReviewTerminalAction, Callable[[Context, Sheet], DecisionDialog]]] = {
+_DIALOGS: dict[str, tuple[ReviewTerminalAction, Callable[[Context, Prepared], DecisionDialog]]] = {
     "approve": ("approve_continue", ApproveDialog),
     "send": ("send_to_revisor", SendDialog),
     "stop": ("reject_stop", RejectDialog),
@@ -32,13 +32,15 @@ def bind_decisions(context: Context) -> None:
     )
 
 
-def _begin(context: Context, action: ReviewTerminalAction, dialog: Callable[[Context, Sheet], DecisionDialog]) -> None:
-    def check(review: Review, trips: Trips) -> Sheet:
+def _begin(
+    context: Context, action: ReviewTerminalAction, dialog: Callable[[Context, Prepared], DecisionDialog]
+) -> None:
+    def check(review: Review, trips: Trips) -> Prepared:
         trips.check(thorough=True)
         return prepare(review, action, trips.warnings())
 
     if not context.bench.busy:
-        context.bench.run_with_trips(check, lambda sheet: dialog(context, sheet).open())
+        context.bench.run_with_trips(check, lambda prepared: dialog(context, prepared).open())
 
 
 def retry_delivery(context: Context, pending: Delivery) -> None:

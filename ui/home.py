@@ -23,7 +23,11 @@ class Home(QFrame):
         self.recent.activated.connect(lambda index: None if bench.busy else bench.open_review(self._reviews[index].id))
         self._you = Label(role="muted")
         choices = row(
-            STRETCH, commands.button("open", "primary"), commands.button("sample", text="Try the sample"), STRETCH
+            STRETCH,
+            commands.button("open", "primary"),
+            commands.button("compare", text="Compare two…"),
+            commands.button("sample", text="Try the sample"),
+            STRETCH,
         )
         prompts = [Label("Drop a Word document here", "title"), Label("Your file is never changed.", "lead")]
         for prompt in prompts:

@@ -70,7 +70,7 @@ class _Journey:
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self._window, self._folder, self._context = window, folder, window.context
         self._errors: list[str] = []
-        window.bench.failed.connect(self._errors.append)
+        window.bench.told.connect(self._errors.append)
 
     def steps(self) -> Iterator[str]:
         context, desk, run = self._context, self._window.desk, self._window.commands.run

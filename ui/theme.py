@@ -37,5 +37,5 @@ def apply_theme(application: QApplication) -> None:
     font.setPixelSize(13)
     application.setFont(font)
     sheet = Template((resources.FOLDER / "theme.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.substitute(vars(palette)))
+    application.setStyleSheet(sheet.substitute(vars(palette), FOLDER=resources.FOLDER.as_posix()))
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))

@@ -3,8 +3,14 @@
 from functools import partial
 from pathlib import Path
 
+from native.roundtrip.trips import Trips
+from studio.errors import UnrelatedError
+from studio.review.review import Review
+from studio.review.state import Version
 from ui.context import Context
 from ui.dialogs.base import choose_document
+from ui.dialogs.importing import ImportDialog
+from ui.dialogs.returned import show_return
 from ui.widgets import tell
 
 
@@ -13,12 +19,36 @@ def bind_trips(context: Context) -> None:
     bind("open_outside", partial(_launch, context), context.can_annotate)
     bind("finish_outside", partial(_finish, context), lambda: context.is_open() and context.state.open_trip is not None)
     bind("import_saved", partial(_choose_import, context), context.is_undecided)
+    bind(
+        "import_theirs",
+        lambda: ImportDialog(context, partial(import_file, context)).open(),
+        lambda: context.is_open() and context.state.open_trip is None,
+    )
     bench.changed.connect(partial(_name_editor, context))
     _name_editor(context)
 
 
-def import_file(context: Context, path: Path) -> None:
-    context.bench.run_with_trips(lambda _, trips: trips.import_file(path), lambda _: context.view_version(None))
+def import_file(context: Context, path: Path, base: Version | None = None, *, even_if_unrelated: bool = False) -> None:
+    def attempt(_: Review, trips: Trips) -> Version | UnrelatedError:
+        try:
+            return trips.import_file(path, base=base, even_if_unrelated=even_if_unrelated)
+        except UnrelatedError as doubt:
+            return doubt
+
+    def show(result: Version | UnrelatedError) -> None:
+        if isinstance(result, UnrelatedError):
+            tell(
+                context.view,
+                str(result),
+                "Import anyway",
+                partial(import_file, context, path, base, even_if_unrelated=True),
+            )
+            return
+        context.view_version(None)
+        if base:
+            show_return(context, result)
+
+    context.bench.run_with_trips(attempt, show)
 
 
 def _name_editor(context: Context) -> None:
@@ -54,5 +84,4 @@ def _finish(context: Context) -> None:
 
 
 def _choose_import(context: Context) -> None:
-    start = str(Path(context.state.opened.source_path).parent) if context.state.opened.source_path else ""
-    choose_document(context.view, "Import the file I saved elsewhere", partial(import_file, context), start)
+    choose_document(context.view, "Import the file I saved elsewhere", partial(import_file, context), context.folder)

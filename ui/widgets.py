@@ -117,6 +117,17 @@ def frame(role: str, layout: QLayout) -> QFrame:
     return result
 
 
+def replace_contents(holder: QWidget, widgets: list[QWidget]) -> None:
+    layout = holder.layout()
+    assert layout is not None
+    while (item := layout.takeAt(0)) is not None:
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+
+
 def tell(parent: QWidget | None, text: str, confirm: str = "", then: Callable[[], object] | None = None) -> QMessageBox:
     """Shows a message or, given a button's text and what it does, asks a question."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Review Studio", "", parent=parent and parent.window())

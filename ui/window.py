@@ -5,12 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QProgressBar, QStackedWidget, QWidget
 
 from ui.commands import Commands
 from ui.context import Context
 from ui.desk import Desk
 from ui.dialogs.base import choose_document
+from ui.dialogs.importing import CompareDialog
 from ui.dialogs.settings import SettingsDialog
 from ui.home import Home
 from ui.widgets import column, tell
@@ -26,6 +27,7 @@ class MainWindow(QMainWindow):
         self.commands = commands = Commands(self)
         self.context = Context(bench, commands)
         commands.bind("open", lambda: choose_document(self, "Open a document", self.open_file))
+        commands.bind("compare", lambda: self._leave(lambda: CompareDialog(self, bench).open()))
         commands.bind("sample", lambda: self._leave(bench.open_sample))
         commands.bind("home", lambda: self._leave(bench.close_review), self.context.is_open)
         commands.bind("settings", lambda: SettingsDialog(self, bench).open())
@@ -43,7 +45,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1480, 940)))
         bench.changed.connect(self._refresh)
-        bench.failed.connect(lambda message: tell(self, message))
+        bench.told.connect(lambda message: tell(self, message))
         bench.busy_changed.connect(self._show_busy)
         self._refresh()
 
@@ -76,10 +78,10 @@ class MainWindow(QMainWindow):
             composer.discard()
             then()
 
-        if composer.has_unsaved_text:
-            tell(self, "You have a note or comment that has not been added yet.", "Discard it", go)
-        else:
+        if not composer.has_unsaved_text:
             go()
+        elif not any(box.isVisible() for box in self.findChildren(QMessageBox)):
+            tell(self, "You have a note or comment that has not been added yet.", "Discard it", go)
 
     def _refresh(self) -> None:
         snapshot = self.bench.snapshot

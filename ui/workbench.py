@@ -16,6 +16,7 @@ from native.roundtrip.trips import Outside, Trips
 from native.roundtrip.watcher import FolderWatcher
 from studio.errors import UserError
 from studio.gate.delivery import retry_outboxes
+from studio.review.comparing import start_comparison
 from studio.review.log import ReviewSummary, list_reviews
 from studio.review.review import Review, Snapshot
 from studio.settings import Settings
@@ -34,7 +35,7 @@ class Opened:
 
 class Workbench(QObject):
     changed = Signal()  # `snapshot` or `outside` is new. Whatever they show is already on disk.
-    failed = Signal(str)
+    told = Signal(str)  # Something for the user to read, most often why a step failed.
     busy_changed = Signal(bool)
     _finished = Signal(object)
     _stirred = Signal()
@@ -85,6 +86,15 @@ class Workbench(QObject):
             from native.docx.sample import SAMPLE_NAME, sample_agreement  # python-docx is slow to import.
 
             return Review.start(self._store, sample_agreement(), SAMPLE_NAME, open_artifact, self.settings.name)
+
+        self._open(start)
+
+    def open_comparison(self, old: Path, new: Path) -> None:
+        def start() -> Review:
+            review, notices = start_comparison(self._store, old, new, open_artifact, self.settings.name)
+            if notices:
+                self._finished.emit(partial(self.told.emit, " ".join(notices)))
+            return review
 
         self._open(start)
 
@@ -151,12 +161,12 @@ class Workbench(QObject):
                 result = task()
                 follow_up = partial(then, result) if then else None
             except Exception as error:
-                follow_up = partial(otherwise or self.failed.emit, _explain(error))
+                follow_up = partial(otherwise or self.told.emit, _explain(error))
             try:
                 shown = self._observe()
             except Exception as error:  # The review can no longer be read back, so it cannot stay open.
                 self._opened, shown = None, (None, Outside())
-                follow_up = partial(self.failed.emit, _explain(error))
+                follow_up = partial(self.told.emit, _explain(error))
             self._finished.emit(partial(self._show, *shown, follow_up, quiet))
 
         if not self._closed:

@@ -3,7 +3,7 @@
 from native.docx.descriptions import before_and_after, describe_difference
 from native.docx.names import DATE, ID, PPR, W16DU, W, local_name, moment, parent_of
 from native.docx.revisions import Revision, Scope
-from studio.content import Change, ChangeKind, Content, Mark, MarkKind, Range
+from studio.content import UNTRACKED, Change, ChangeKind, Content, Mark, MarkKind, Range
 from studio.wording import counted
 
 _CONTENT = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN)
@@ -16,11 +16,12 @@ def mark_paragraphs(revisions: list[Revision], content: Content) -> None:
         if kind is None or revision.range is None:
             continue
         start, end = revision.range
+        author = revision.author if revision.origin == "tracked" else UNTRACKED
         for paragraph in content.paragraphs_between(start, end):
             low, high = max(0, start - paragraph.start), min(end, paragraph.end + 1) - paragraph.start
             if kind == "formatted" and revision.element.tag != W + "rPrChange":
                 low = high  # Only the margin shows a change to a paragraph or a table.
-            paragraph.marks += (Mark(low, high, kind, revision.author, revision.moved),)
+            paragraph.marks += (Mark(low, high, kind, author, revision.moved),)
 
 
 def _mark_kind(revision: Revision) -> MarkKind | None:
@@ -57,6 +58,7 @@ def describe(change_id: str, group: list[Revision], content: Content, part_names
         lead.element.get(ID, ""),
         style_before,
         style_after,
+        lead.origin,
     )
 
 
@@ -91,7 +93,7 @@ def _kind(group: list[Revision], before: str, after: str) -> tuple[ChangeKind, s
         if found := by_scope.get(scope):
             return "table_change", f"{counted(len(found), noun)} {_verb(found[0])}"
     if before or after:
-        if first.moved:
+        if any(each.moved for each in group) and (before.strip() == after.strip() or not (before and after)):
             return "move_text", ""
         return "replace_text" if before and after else "insert_text" if after else "delete_text", ""
     plain: ChangeKind = "insert_text" if first.adds else "delete_text"

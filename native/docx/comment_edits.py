@@ -1,6 +1,5 @@
 """Writes comments as Word does, across all five of their parts."""
 
-import re
 import secrets
 from datetime import UTC
 
@@ -29,12 +28,15 @@ from native.docx.names import (
     W15,
     W16CEX,
     W16CID,
+    WORD_TIME,
     WRAPPERS,
     Element,
     W,
     ancestor,
     parent_of,
     remove,
+    wall_clock,
+    xml_text,
 )
 from native.docx.package import Package
 from native.docx.parts import open_part
@@ -43,9 +45,6 @@ from native.docx.styles import Styles
 from studio.artifact import Signature
 from studio.content import Range
 from studio.errors import UserError
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def _hex_id() -> str:
@@ -138,11 +137,11 @@ class CommentEditor:
         self._journal.touch(self._part_of(element), element)
 
     def _write(self, text: str, by: Signature, parent: Element | None) -> str:
-        native_id, paragraph_id, author = next(self._ids), _hex_id(), _NOT_IN_XML.sub("", by.author)
+        native_id, paragraph_id, author = next(self._ids), _hex_id(), xml_text(by.author)
         attributes = {
             ID: native_id,
             AUTHOR: author,
-            DATE: by.moment.astimezone().strftime(_TIME),  # Word's wall clock, "Z" and all.
+            DATE: wall_clock(by.moment),
             W + "initials": "".join(name[0] for name in author.split())[:9].upper(),
         }
         comment = etree.SubElement(self._open("comments")[1], W + "comment", attributes)
@@ -153,7 +152,7 @@ class CommentEditor:
             extended.set(W15 + "done", parent.get(W15 + "done", "0"))
         dates = {
             W16CEX + "durableId": self._make_durable(paragraph_id),
-            W16CEX + "dateUtc": by.moment.astimezone(UTC).strftime(_TIME),
+            W16CEX + "dateUtc": by.moment.astimezone(UTC).strftime(WORD_TIME),
         }
         extensible = self._open("commentsExtensible")[1]
         extensible.insert(0, extensible.makeelement(W16CEX + "commentExtensible", dates))
@@ -195,7 +194,7 @@ class CommentEditor:
         return etree.Element(PARAGRAPH, {W14 + "paraId": paragraph_id}, nsmap=declared)
 
     def _paragraphs(self, text: str, last_id: str) -> list[Element]:
-        lines = _NOT_IN_XML.sub("", text).splitlines() or [""]
+        lines = xml_text(text).splitlines() or [""]
         paragraphs = [self._paragraph(each) for each in [*(_hex_id() for _ in lines[1:]), last_id]]
         for paragraph, line in zip(paragraphs, lines, strict=True):
             self._apply_style(paragraph, PPR, "pStyle", "CommentText")

@@ -66,7 +66,7 @@ def read_comments(package: Package) -> list[list[StoredComment]]:
         while comment_id in stored:
             comment_id += "+"
         date = moment(element.get(DATE), None if dates is None else dates.get(W16CEX + "dateUtc"))
-        comment = Comment(comment_id, native_id, element.get(AUTHOR, ""), date, _text(element))
+        comment = Comment(comment_id, native_id, element.get(AUTHOR, ""), date, _text(element), bool(durable_id))
         entry = StoredComment(comment, element, key or "", extended.get(key) if key else None, ids, dates)
         stored[comment_id] = entry
         by_paragraph.update(dict.fromkeys(paragraph_ids, entry))

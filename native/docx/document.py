@@ -1,7 +1,9 @@
 """A Word document as an artifact: it joins the package, the index and the edits."""
 
-from collections.abc import Callable, Sequence
+import secrets
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from native.docx import changes, journal
 from native.docx.comment_edits import CommentEditor
@@ -10,15 +12,18 @@ from native.docx.formatting import Formatting, Source
 from native.docx.grouping import group
 from native.docx.index import Index
 from native.docx.journal import Journal
-from native.docx.names import Element
-from native.docx.numbering import Numbering
+from native.docx.names import AUTHOR, DATE, Element, W, child, wall_clock, xml_text
 from native.docx.package import Package
 from native.docx.resolve import resolve
 from native.docx.revisions import Locator, Revision, Scope, find_revisions, revised_parts, unknown_tags
-from native.docx.styles import Styles
-from studio.artifact import Edit, Hunk, Settled, Signature
+from studio.artifact import Artifact, Conflict, Edit, Hunk, Scrubbed, Settled, Side, Signature
 from studio.content import Content, Range
 from studio.errors import StaleError, UserError
+
+_AS_IF_ACCEPTED = "The documents had tracked changes of their own, and were compared as if those were accepted."
+_NAMES_REMOVED = (
+    "This file is set to drop authors’ names and dates whenever Word saves it. Earlier versions here keep them."
+)
 
 
 @dataclass
@@ -30,9 +35,11 @@ class _Reading:
 
 
 class WordDocument:
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, token: str = "") -> None:
+        """`token` marks the changes that this review inferred; see `native.docx.inferred`."""
+        self._token = token
         self._package = Package(data, name)
-        self._formatting = self._read_formatting()
+        self._formatting = Formatting.read(self._package)
         self._unchanged: dict[Element, Source] = {}
         self._unknown_tags: frozenset[str] | None = None
         self._current: _Reading | None = None
@@ -59,14 +66,56 @@ class WordDocument:
         patch = self._edit(lambda log: resolve(self._package, revisions, log, accept=accept))
         return Edit(patch, _moved_positions(before.index, self._reading.index))
 
-    def settle(self, *, accept: bool) -> Settled:
-        package = self._package
-        parts = list(revised_parts(package))
-        unknown = self._unknown(parts)
-        revisions = [each for part in parts for each in find_revisions(package, part, unknown)]
+    def settle(self, *, accept: bool, only_inferred: bool = False) -> Settled:
+        revisions = [each for each in self._revisions() if each.origin != "tracked" or not only_inferred]
         known = [each for each in revisions if each.scope is not Scope.UNKNOWN]
-        self._edit(lambda log: resolve(package, known, log, accept=accept), recording=False)
+        self._edit(lambda log: resolve(self._package, known, log, accept=accept), recording=False)
         return Settled(sum(each.scope is not Scope.NOTHING for each in known), len(revisions) - len(known))
+
+    def redline(self, old: Artifact, by: Signature, *, keep_pending: bool) -> list[str]:
+        if not isinstance(earlier := old, WordDocument):
+            raise UserError("A Word document can be compared only with another.")
+        if not keep_pending:
+            settled = [each.settle(accept=True) for each in (earlier, self)]
+            if any(each.left for each in settled):
+                raise UserError("A document has changes of a kind that only Word can decide. Decide them there first.")
+            return [_AS_IF_ACCEPTED] * any(each.decided for each in settled) + self._compare(earlier, by)
+        self._token = secrets.token_hex(8)
+        notices = self._compare(earlier, by, self._token)
+        # A change that the old version proposed and this one accepted is agreed, and no longer a difference.
+        found = [each for each in self._revisions() if each.origin != "tracked"]
+        for revision in found:
+            if revision.element.get(AUTHOR) is not None:
+                revision.element.attrib.update({AUTHOR: xml_text(by.author), DATE: wall_clock(by.moment)})
+        agreed = [each for each in found if each.origin == "accepted"]
+        self._edit(lambda log: resolve(self._package, agreed, log, accept=True), recording=False)
+        return notices
+
+    def reveal_untracked(self, old: bytes, moment: datetime) -> list[str]:
+        return self._compare(WordDocument(old, "the earlier version"), Signature("", moment), self._token, lenient=True)
+
+    def merge(self, base: bytes, ours: bytes, choices: Mapping[int, Side]) -> list[Conflict]:
+        from native.docx.merge import Merger
+
+        conflicts = Merger(Package(base, "the base"), Package(ours, "this version"), self._package, choices).merge()
+        self._start_afresh()
+        return conflicts
+
+    def scrub(self, *, keep_comments: bool) -> Scrubbed:
+        from native.docx.clean.scrub import scrub
+
+        self._start_afresh()
+        return scrub(self._package, keep_comments=keep_comments)
+
+    def _compare(self, old: "WordDocument", by: Signature, token: str = "", *, lenient: bool = False) -> list[str]:
+        from native.docx.compare.stories import mark_differences
+
+        notices = mark_differences(old._package, self._package, by, token=token, lenient=lenient)
+        self._start_afresh()
+        return notices
+
+    def _start_afresh(self) -> None:
+        self._formatting, self._unchanged, self._current = Formatting.read(self._package), {}, None
 
     def add_comment(self, where: Range, text: str, by: Signature) -> Edit:
         return self._edit_comments(lambda editor: editor.add(where, text, by))
@@ -111,17 +160,13 @@ class WordDocument:
         for paragraph in paragraphs:
             self._unchanged.pop(paragraph, None)
         if parts & {self._package.related("styles"), self._package.related("numbering")}:
-            self._formatting, self._unchanged = self._read_formatting(), {}
+            self._formatting, self._unchanged = Formatting.read(self._package), {}
 
-    def _unknown(self, parts: list[str]) -> frozenset[str]:
+    def _revisions(self) -> list[Revision]:
+        parts = list(revised_parts(self._package))
         if self._unknown_tags is None:  # No edit of ours adds one.
             self._unknown_tags = unknown_tags(self._package, parts)
-        return self._unknown_tags
-
-    def _read_formatting(self) -> Formatting:
-        part = self._package.related_tree
-        styles = Styles(part("styles"), part("theme"))
-        return Formatting(styles, Numbering(part("numbering"), styles), part("settings"))
+        return [each for part in parts for each in find_revisions(self._package, part, self._unknown_tags, self._token)]
 
     @property
     def _reading(self) -> _Reading:
@@ -133,9 +178,7 @@ class WordDocument:
         package = self._package
         index = Index(package, self._formatting, self._unchanged)
         self._unchanged = dict(index.sources)
-        parts = revised_parts(package)
-        unknown = self._unknown(list(parts))
-        revisions = [each for part in parts for each in find_revisions(package, part, unknown)]
+        parts, revisions = revised_parts(package), self._revisions()
         inert = [each for each in revisions if each.scope is Scope.NOTHING]
         revisions = [each for each in revisions if each.scope is not Scope.NOTHING]
         locator = Locator(index)
@@ -147,6 +190,8 @@ class WordDocument:
         changes.mark_paragraphs(revisions, content)
         content.changes = [changes.describe(change_id, each, content, parts) for change_id, each in groups.items()]
         content.threads = place_threads(threads, index)
+        if child(package.related_tree("settings"), W + "removePersonalInformation") is not None:
+            content.advisories.append(_NAMES_REMOVED)
         return _Reading(index, groups, threads, inert)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from native.docx import drawings
 from native.docx.names import PPR, RPR, Element, W, child, colour, is_on, points, value
 from native.docx.numbering import ListItem, Numbering, level_properties
+from native.docx.package import Package
 from native.docx.properties import Properties, merged, read_properties
 from native.docx.scan import DRAWINGS, Scan
 from native.docx.styles import NO_STYLE, Styles
@@ -30,6 +31,12 @@ class Formatting:
     def __init__(self, styles: Styles, numbering: Numbering, settings: Element | None) -> None:
         self.styles, self.numbering = styles, numbering
         self.default_tab = max(points(value(settings, W + "defaultTabStop")), 0) or 36.0
+
+    @classmethod
+    def read(cls, package: Package) -> "Formatting":
+        part = package.related_tree
+        styles = Styles(part("styles"), part("theme"))
+        return cls(styles, Numbering(part("numbering"), styles), part("settings"))
 
     def text_look(self, inherited: Properties, own: Properties) -> TextLook:
         character = self.styles.get(own["rStyle"]).run if "rStyle" in own else {}
@@ -117,6 +124,11 @@ class Source:
             style=self.style_id,
             tight_within_style=is_on(own.get("contextualSpacing")),
         )
+
+    def frame(self) -> tuple[Align, float, float, float]:
+        """Its alignment, and where its lines start and end."""
+        look = self.look(Paragraph(0, self.scan.text, self))
+        return look.align, look.left, look.left + look.first_line, look.right
 
     def _layers(self, direct: Properties, from_list: Properties) -> list[Properties]:
         """A list's indents rank just below whatever put the paragraph in the list."""

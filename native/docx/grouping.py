@@ -22,6 +22,7 @@ from native.docx.names import (
 from native.docx.revisions import Revision, Scope, control_of
 
 _CONTENT = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN)
+_SHORTEST_MOVE = 25  # Characters. A shorter line can well be deleted in one place and written in another.
 _CONTAINERS = (CELL, TEXT_BOX, W + "footnote", W + "endnote", W + "comment")
 
 
@@ -51,7 +52,9 @@ def group(revisions: list[Revision], index: Index) -> list[list[Revision]]:
     by_element = {revision.element: revision for revision in ordered}
     groups = _Groups()
     swallowed = _join_contents(ordered, by_element, index, groups)
-    _join_neighbours([each for each in ordered if each not in swallowed], groups)
+    loose = [each for each in ordered if each not in swallowed]
+    _recognise_moves(loose, index)
+    _join_neighbours(loose, groups)
     _join_fields(ordered, groups)
     _join_structures(ordered, by_element, groups)
     joined: dict[Revision, list[Revision]] = {}
@@ -77,10 +80,36 @@ def _join_contents(
     for owner, container in owners:
         for element in container.iter(INS, DEL):
             inner = by_element.get(element)
-            if inner and inner is not owner and (inner.author, inner.adds) == (owner.author, owner.adds):
+            if inner and inner is not owner and (inner.actor, inner.adds) == (owner.actor, owner.adds):
                 groups.join(owner, inner)
                 swallowed.add(inner)
     return swallowed
+
+
+def _recognise_moves(ordered: list[Revision], index: Index) -> None:
+    """A paragraph that one author deleted here and inserted there has moved, however the file puts it."""
+    by_paragraph: dict[Element | None, list[Revision]] = {}
+    for revision in ordered:
+        if revision.scope in _CONTENT and not revision.moved and revision.range:
+            by_paragraph.setdefault(ancestor(revision.element, PARAGRAPH), []).append(revision)
+    candidates: dict[Hashable, list[list[Revision]]] = {}
+    for element, revisions in by_paragraph.items():
+        paragraph, first = None if element is None else index.paragraphs.get(element), revisions[0]
+        covered = sum(each.range[1] - each.range[0] for each in revisions if each.range)
+        if (
+            paragraph
+            and covered >= len(paragraph.text) >= _SHORTEST_MOVE
+            and len({(r.actor, r.adds) for r in revisions}) == 1
+        ):
+            candidates.setdefault((first.actor, first.part, paragraph.text), []).append(revisions)
+    for number, ends in enumerate(candidates.values()):
+        if len(ends) == 2 and ends[0][0].adds != ends[1][0].adds and not _adjoin(*ends):
+            for revision in (*ends[0], *ends[1]):
+                revision.moved, revision.move = True, f"\0{number}"
+
+
+def _adjoin(one: list[Revision], other: list[Revision]) -> bool:
+    return max(each.range[1] for each in one if each.range) >= min(each.range[0] for each in other if each.range)
 
 
 def _join_neighbours(ordered: list[Revision], groups: _Groups) -> None:
@@ -105,11 +134,11 @@ def _lane(revision: Revision) -> Hashable:
             or (revision.scope is Scope.PARAGRAPH_MARK and child(element.getparent(), INS) is not None)
         )
         direction = revision.adds if revision.moved else None
-        return revision.author, revision.part, ancestor(element, *_CONTAINERS), layered, direction
+        return revision.actor, revision.part, ancestor(element, *_CONTAINERS), layered, direction
     if revision.scope is Scope.ROW:
-        return revision.author, ancestor(element, TABLE), revision.adds
+        return revision.actor, ancestor(element, TABLE), revision.adds
     if element.tag in (W + "rPrChange", W + "pPrChange"):
-        return revision.author, revision.part, element.tag, formatting_difference(element)
+        return revision.actor, revision.part, element.tag, formatting_difference(element)
     return None
 
 
@@ -127,7 +156,7 @@ def _join_fields(ordered: list[Revision], groups: _Groups) -> None:
     for revision in ordered:
         if revision.scope is not Scope.TEXT:
             continue
-        stack = open_fields.setdefault((revision.part, revision.author, revision.adds), [])
+        stack = open_fields.setdefault((revision.part, revision.actor, revision.adds), [])
         for character in revision.element.iter(W + "fldChar"):
             kind = character.get(W + "fldCharType")
             if kind == "begin":
@@ -144,16 +173,16 @@ def _join_structures(ordered: list[Revision], by_element: dict[Element, Revision
         if revision.move:
             groups.share(("move", revision.move), revision)
         if revision.scope is Scope.CONTROL:
-            groups.share(("control", control_of(element), revision.author, revision.adds), revision)
+            groups.share(("control", control_of(element), revision.actor, revision.adds), revision)
         elif revision.scope is Scope.LIST_MEMBERSHIP:
             paragraph_change = child(parent_of(element).getparent(), W + "pPrChange")
-            if paragraph_change in by_element and by_element[paragraph_change].author == revision.author:
+            if paragraph_change in by_element and by_element[paragraph_change].actor == revision.actor:
                 groups.join(by_element[paragraph_change], revision)
         elif element.tag == W + "tblGridChange":
             unsigned_grids.append(revision)
         elif revision.scope in (Scope.CELL, Scope.CELL_MERGE) or _is_table_formatting(revision):
             table = ancestor(element, TABLE, W + "style")
-            groups.share(("table", table, revision.author), revision)
+            groups.share(("table", table, revision.actor), revision)
             table_changes.setdefault(table, revision)
     for grid in unsigned_grids:  # The grid has no author; it belongs with the change that moved it.
         groups.join(table_changes.get(ancestor(grid.element, TABLE), grid), grid)

@@ -19,11 +19,12 @@ def unused_ids(package: Package) -> Iterator[str]:
     yield from (str(number) for number in count(highest + 1) if number not in used)
 
 
-def renumber(copy: Element, ids: Iterator[str]) -> None:
+def renumber(copy: Element, ids: Iterator[str], *, bookmarks: bool = True) -> None:
     """Gives a copied element's revisions and bookmarks ids of their own."""
     renamed = {}
     for element in copy.iter(*_NUMBERED, *_ENDS):
-        if element.tag not in _ENDS:
-            renamed[element.get(ID)] = next(ids)
-        if element.get(ID) in renamed:
-            element.set(ID, renamed[element.get(ID)])
+        if bookmarks or "bookmark" not in str(element.tag):
+            if element.tag not in _ENDS:
+                renamed[element.get(ID)] = next(ids)
+            if element.get(ID) in renamed:
+                element.set(ID, renamed[element.get(ID)])

@@ -17,7 +17,6 @@ from native.docx.names import (
     MOVE_FROM,
     NOTE_REFERENCES,
     PARAGRAPH,
-    SECTION,
     TABLE,
     Element,
     R,
@@ -34,6 +33,7 @@ from native.docx.numbering import LEVELS, Counter, ListItem
 from native.docx.package import Package
 from native.docx.properties import read_properties
 from native.docx.scan import DRAWINGS, NOTE_NUMBERS, InlineObject
+from native.docx.sections import sections
 from native.docx.tables import Grid, GridCell
 from studio.content import Block, Cell, Content, Inline, Paragraph, Range, Story, StoryKind, Table
 from studio.looks import Border, Borders, CellLook, Page, TableLook
@@ -83,7 +83,7 @@ class Index:
         self._box_counter = Counter()
 
         root = package.tree(package.main)
-        self._sections = [each for each in root.iter(SECTION) if ancestor(each, W + "sectPrChange") is None]
+        self._sections = sections(package)
         self._section_sizes = [0] * max(1, len(self._sections))
         self._section_ends = {ancestor(section, PARAGRAPH) for section in self._sections}
         self._section = 0

@@ -36,12 +36,15 @@ COMMENT_REFERENCE = W + "commentReference"
 ALTERNATIVES, FALLBACK = MC + "AlternateContent", MC + "Fallback"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
+WORD_TIME = "%Y-%m-%dT%H:%M:%SZ"
+
 WRAPPERS = frozenset({INS, DEL, MOVE_FROM, MOVE_TO})
 COMMENT_MARKERS = (COMMENT_START, COMMENT_END, COMMENT_REFERENCE)
 NOTE_REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 
 _POINTS_PER_UNIT = {"pt": 1.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12.0, "pi": 12.0, "px": 0.75}
 _LONGEST_POINTS = 1584.0  # Word's own limit of 22 inches.
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _HEX_COLOUR = re.compile(r"[0-9A-Fa-f]{6}")
 
 
@@ -79,6 +82,10 @@ def remove(element: Element) -> None:
         parent.remove(element)
 
 
+def xml_text(text: str) -> str:
+    return _NOT_IN_XML.sub("", text)
+
+
 def is_on(setting: str | None) -> bool:
     return setting is not None and setting not in ("0", "false", "off", "none")
 
@@ -106,9 +113,14 @@ def colour(text: str | None) -> str:
     return f"#{text.lower()}" if text and _HEX_COLOUR.fullmatch(text) else ""
 
 
-def moment(wall_clock: str | None, utc: str | None) -> datetime | None:
+def wall_clock(when: datetime) -> str:
+    """As Word writes `w:date`: local time, with a "Z" all the same."""
+    return when.astimezone().strftime(WORD_TIME)
+
+
+def moment(local: str | None, utc: str | None) -> datetime | None:
     """`w:date` is the author's wall clock despite its "Z", so it gets no zone. Only `dateUtc` is UTC."""
     try:
-        return datetime.fromisoformat(utc or wall_clock or "").replace(tzinfo=UTC if utc else None)
+        return datetime.fromisoformat(utc or local or "").replace(tzinfo=UTC if utc else None)
     except ValueError:
         return None

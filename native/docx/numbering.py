@@ -33,6 +33,8 @@ class List:
     key: str
     levels: list[Level]
     restarts: frozenset[int] = frozenset()
+    id: int = 0
+    abstract_id: int = -1  # Where its levels are defined.
 
 
 class ListItem(NamedTuple):
@@ -78,7 +80,7 @@ class Numbering:
             list_id = integer(value(direct, W + "numId"), list_id)
             if (direct_level := value(direct, W + "ilvl")) is not None:
                 level = integer(direct_level)
-        found = self._list(list_id) if list_id else None
+        found = self.by_id(list_id)
         if found is None:
             return None
         if level is None:
@@ -92,9 +94,15 @@ class Numbering:
                 return self._abstract_list(abstract_id)
         return _BUILT_IN.get(name.lower(), _BUILT_IN["numberdefault"])
 
-    def _list(self, list_id: int) -> List | None:
+    def abstract(self, numbered: List) -> Element:
+        return self._abstracts[numbered.abstract_id]
+
+    def instance(self, numbered: List) -> Element:
+        return self._instances[numbered.id]
+
+    def by_id(self, list_id: int) -> List | None:
         if list_id not in self._lists:
-            self._lists[list_id] = self._read_list(list_id)
+            self._lists[list_id] = self._read_list(list_id) if list_id else None
         return self._lists[list_id]
 
     def _read_list(self, list_id: int) -> List | None:
@@ -115,7 +123,7 @@ class Numbering:
                 levels[depth] = replace(levels[depth], start=integer(start))
                 restarts.add(depth)
         # Lists that borrow their levels from one list style still count apart.
-        return List(str(own_id), levels, frozenset(restarts))
+        return List(str(own_id), levels, frozenset(restarts), list_id, abstract_id)
 
     def _abstract_of(self, list_id: int) -> int:
         return integer(value(self._instances.get(list_id), W + "abstractNumId"), -1)

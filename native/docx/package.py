@@ -54,6 +54,7 @@ class Package:
         self._spelling = {part.lower().replace("\\", "/"): part for part in self._parts}
         self._trees: dict[str, Element] = {}
         self._edited: set[str] = set()
+        self._linked: dict[str, tuple[dict[str, Element], dict[str, Relationship]]] = {}
         self._xml_bytes = self._xml_tags = 0
         self.strict = False
         self.main = self._main_part()
@@ -70,16 +71,21 @@ class Package:
             self._trees[part] = self._parse(part)
         return self._trees[part]
 
+    def relationship_entries(self, source: str) -> dict[str, Element]:
+        return self._links(source)[0]
+
     def relationships(self, source: str) -> dict[str, Relationship]:
         """By id, to parts that exist. Links to anything outside the file are left out, and so never followed."""
-        listing = self.spelled(relationships_part(source))
-        found = {}
-        for entry in self.tree(listing).iterchildren("{*}Relationship") if listing else ():
-            path = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), entry.get("Target", "")))
-            part = self.spelled(path.lstrip("/")) or self.spelled(unquote(path.lstrip("/")))
-            if part and entry.get("TargetMode") != "External":
-                found[entry.get("Id", "")] = Relationship(entry.get("Type", "").rpartition("/")[2], part)
-        return found
+        return self._links(source)[1]
+
+    def content_type(self, part: str) -> str:
+        types = self.tree(self.spelled(CONTENT_TYPES) or CONTENT_TYPES)
+        by_name = {(each.get("PartName") or each.get("Extension", "")).lower(): each for each in types.iter("{*}*")}
+        entry = by_name.get(f"/{part}".lower(), by_name.get(part.rpartition(".")[2].lower()))
+        return "application/octet-stream" if entry is None else entry.get("ContentType", "")
+
+    def names(self) -> list[str]:
+        return list(self._parts)
 
     def related(self, kind: str) -> str | None:
         return next((link.part for link in self.relationships(self.main).values() if link.kind == kind), None)
@@ -95,22 +101,44 @@ class Package:
 
     def mark_edited(self, part: str) -> None:
         self._edited.add(part)
+        if part.endswith(".rels"):
+            self._linked.clear()
+
+    def add_data(self, part: str, data: bytes) -> None:
+        self._parts[part] = data
+        self._spelling[part.lower()] = part
 
     def add(self, part: str, root: Element) -> None:
-        self._parts[part] = b""
-        self._spelling[part.lower()] = part
+        self.add_data(part, self._parts.get(part, b""))
         self._trees[part] = root
+        self._linked.clear()
         self._edited.add(part)
 
     def discard(self, part: str) -> None:
         del self._parts[part], self._spelling[part.lower()]
         self._trees.pop(part, None)
         self._edited.discard(part)
+        self._linked.clear()
 
     def to_bytes(self) -> bytes:
         if not self._edited:
             return self._original
         return archive.pack(self._parts | {part: self._serialise(part) for part in self._edited})
+
+    def _links(self, source: str) -> tuple[dict[str, Element], dict[str, Relationship]]:
+        if source not in self._linked:
+            listing = self.spelled(relationships_part(source))
+            entries = (
+                {each.get("Id", ""): each for each in self.tree(listing).iter("{*}Relationship")} if listing else {}
+            )
+            inside = {}
+            for link_id, entry in entries.items():
+                path = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), entry.get("Target", "")))
+                part = self.spelled(path.lstrip("/")) or self.spelled(unquote(path.lstrip("/")))
+                if part and entry.get("TargetMode") != "External":
+                    inside[link_id] = Relationship(entry.get("Type", "").rpartition("/")[2], part)
+            self._linked[source] = entries, inside
+        return self._linked[source]
 
     def _main_part(self) -> str:
         main = next((link.part for link in self.relationships("").values() if link.kind == "officeDocument"), None)

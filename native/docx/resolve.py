@@ -4,6 +4,7 @@ from copy import deepcopy
 
 from lxml import etree
 
+from native.docx.inferred import LIVE_SPELLING, make_pending_again
 from native.docx.journal import Journal
 from native.docx.names import (
     CELL,
@@ -12,7 +13,6 @@ from native.docx.names import (
     CONTROL,
     CONTROL_CONTENT,
     DEL,
-    DELETED_TEXT,
     FALLBACK,
     ID,
     MOVE_FROM,
@@ -22,7 +22,6 @@ from native.docx.names import (
     ROW,
     RPR,
     RUN,
-    SECTION,
     TABLE,
     TEXT,
     TEXT_BOX,
@@ -37,15 +36,12 @@ from native.docx.names import (
 )
 from native.docx.package import Package
 from native.docx.revisions import RANGE_ENDS, Revision, Scope, control_of
-from native.docx.schema import insert_in_order, set_child
+from native.docx.schema import NOT_RECORDED, insert_in_order, set_child
 from native.docx.tables import children, column_span
 
 # These outlive the text around them: dropping one would detach a comment or break a cross-reference.
 _MARKERS = (*COMMENT_MARKERS, W + "bookmarkStart", W + "bookmarkEnd", W + "permStart", W + "permEnd")
-_LIVE_SPELLING = {DELETED_TEXT: TEXT, W + "delInstrText": W + "instrText"}
-# Children of a properties element that are not part of what its change recorded.
-_NOT_RECORDED = WRAPPERS | {RPR, SECTION, W + "headerReference", W + "footerReference"}
-_NOT_RECORDED |= {W + "cellIns", W + "cellDel", W + "cellMerge"}
+_TRACES = (RPR, W + "proofErr", W + "lastRenderedPageBreak", *RANGE_ENDS.values())
 _INLINE_HOLDERS = (W + "hyperlink", W + "fldSimple", W + "smartTag", *WRAPPERS)
 _WITHIN_A_CELL = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN, Scope.LIST_MEMBERSHIP, Scope.OLD_NUMBER)
 # Inner things first, so that each step still finds what it is about.
@@ -67,10 +63,10 @@ def resolve(package: Package, revisions: list[Revision], journal: Journal, *, ac
         for revision in sorted(in_part, key=lambda each: _ORDER.index(each.scope)):
             resolver.resolve(revision)
         dropped_notes += resolver.dropped_notes
-    _drop_notes(package, dropped_notes, journal)
+    drop_unreferenced_notes(package, dropped_notes, journal)
 
 
-def _drop_notes(package: Package, dropped: list[tuple[str, str]], journal: Journal) -> None:
+def drop_unreferenced_notes(package: Package, dropped: list[tuple[str, str]], journal: Journal) -> None:
     """A note goes with the last reference to it."""
     if not dropped:
         return
@@ -93,6 +89,9 @@ class _Resolver:
         element = revision.element
         if ancestor(element, str(self._root.tag)) is None:
             return  # It went with something around it.
+        if revision.origin in ("accepted", "rejected") and not self._accept:
+            make_pending_again(element, revision.origin, revision.author)
+            return
         stays = revision.adds == self._accept
         parent = parent_of(element)
         match revision.scope:
@@ -126,6 +125,8 @@ class _Resolver:
                     self._join_with_next(paragraph)
             case _:
                 remove(element)
+        if parent.tag == W + "trPr" and len(parent) == 0:
+            remove(parent)
 
     def _touch(self, element: Element) -> None:
         self._journal.touch(self._part, element)
@@ -201,7 +202,7 @@ class _Resolver:
             start = _content_start(following)
             following[start:start] = content
             self._discard_block(paragraph)
-        elif all(each.tag in (*_MARKERS, W + "proofErr") for each in content) and not _needs_paragraph(paragraph):
+        elif all(map(_shows_nothing, content)) and not _needs_paragraph(paragraph):
             self._discard_block(paragraph)
 
     def _resolve_range(self, revision: Revision, *, stays: bool) -> None:
@@ -235,20 +236,26 @@ def _replace(element: Element, replacements: list[Element]) -> None:
 
 def _unwrap_text(wrapper: Element) -> None:
     if wrapper.tag in (DEL, MOVE_FROM):
-        for text in wrapper.iter(*_LIVE_SPELLING):
+        for text in wrapper.iter(*LIVE_SPELLING):
             if all(each is wrapper for each in text.iterancestors(DEL)):
-                text.tag = _LIVE_SPELLING[str(text.tag)]
+                text.tag = LIVE_SPELLING[str(text.tag)]
     _replace(wrapper, list(wrapper))
 
 
 def _restore_properties(change: Element) -> None:
     properties = parent_of(change)
-    recorded = [each for each in (change[0] if len(change) else ()) if each.tag not in _NOT_RECORDED]
-    for current in [each for each in properties if each.tag not in _NOT_RECORDED]:
+    recorded = [each for each in (change[0] if len(change) else ()) if each.tag not in NOT_RECORDED]
+    for current in [each for each in properties if each.tag not in NOT_RECORDED]:
         remove(current)
     for setting in recorded:
         etree.strip_elements(setting, *WRAPPERS, W + "numberingChange")
         insert_in_order(properties, setting)
+
+
+def _shows_nothing(element: Element) -> bool:
+    if element.tag in (RUN, *_INLINE_HOLDERS):
+        return all(map(_shows_nothing, element))
+    return element.tag in (*_MARKERS, *_TRACES) or (element.tag == TEXT and not element.text)
 
 
 def _content_start(paragraph: Element) -> int:
@@ -269,7 +276,9 @@ def _needs_paragraph(block: Element) -> bool:
     """Whether removing a block would leave its cell or story without a last paragraph, or join two tables."""
     before, after = _next_block(block, preceding=True), _next_block(block)
     if after is None:
-        return before is None or before.tag == TABLE
+        # Programs other than Word end the body with a table, and Word opens that.
+        in_body = ancestor(block, CELL, TEXT_BOX) is None and ancestor(block, W + "body") is not None
+        return before is None or (before.tag == TABLE and not in_body)
     return block.tag == PARAGRAPH and before is not None and before.tag == after.tag == TABLE
 
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from lxml import etree
 
 from native.docx.index import Index
+from native.docx.inferred import read_author
 from native.docx.names import (
     AUTHOR,
     CELL,
@@ -29,7 +30,7 @@ from native.docx.names import (
     parent_of,
 )
 from native.docx.package import Package
-from studio.content import Range
+from studio.content import Origin, Range
 
 
 class Scope(Enum):
@@ -69,6 +70,7 @@ _WRAPPER_SCOPES = {W + "trPr": Scope.ROW, W + "numPr": Scope.LIST_MEMBERSHIP, M 
 RANGE_ENDS = {tag: tag.removesuffix("Start") + "End" for tag in _SCOPES if tag.endswith("RangeStart")}
 KNOWN_TAGS = WRAPPERS | _SCOPES.keys()
 _ADDING = frozenset(tag for tag in KNOWN_TAGS if any(word in tag[len(W) :].lower() for word in ("ins", "moveto")))
+_MOVING = frozenset(tag for tag in KNOWN_TAGS if "move" in tag[len(W) :].lower())
 _PARTS_WITHOUT_TEXT = {"styles": "Styles", "numbering": "List definitions", "comments": "Comments"}
 _AUTHORED = etree.XPath("//@w:author", namespaces={"w": NAMESPACES["w"]})
 
@@ -82,10 +84,12 @@ class Revision:
     adds: bool  # As opposed to removes. Without meaning for a change of properties.
     range: Range | None = None
     move: str = ""  # The name that ties the two ends of a move together.
+    moved: bool = False
+    origin: Origin = "tracked"
 
     @property
-    def moved(self) -> bool:
-        return "move" in str(self.element.tag)[len(W) :].lower()
+    def actor(self) -> tuple[str, Origin]:
+        return self.author, self.origin
 
 
 def revised_parts(package: Package) -> dict[str, str]:
@@ -100,8 +104,8 @@ def unknown_tags(package: Package, parts: list[str]) -> frozenset[str]:
     return frozenset(tags - KNOWN_TAGS - {W + "comment"})
 
 
-def find_revisions(package: Package, part: str, unknown: frozenset[str]) -> list[Revision]:
-    found = []
+def find_revisions(package: Package, part: str, unknown: frozenset[str], token: str = "") -> list[Revision]:
+    found: list[Revision] = []
     open_moves = {True: "", False: ""}
     move_ends = {W + "moveToRangeEnd": True, W + "moveFromRangeEnd": False}
     for element in package.tree(part).iter(*KNOWN_TAGS, *unknown, *move_ends):
@@ -110,7 +114,12 @@ def find_revisions(package: Package, part: str, unknown: frozenset[str]) -> list
             open_moves[move_ends[tag]] = ""
         # Old properties are a record, and a fallback is a second copy: neither is a revision of its own.
         elif ancestor(element, FALLBACK, *PROPERTY_CHANGES) is None:
-            revision = Revision(element, part, _scope(element, tag), element.get(AUTHOR, ""), tag in _ADDING)
+            origin, author = read_author(element.get(AUTHOR, ""), token)
+            revision = Revision(
+                element, part, _scope(element, tag), author, tag in _ADDING, None, "", tag in _MOVING, origin
+            )
+            if tag == W + "tblGridChange" and found and ancestor(found[-1].element, TABLE) is ancestor(element, TABLE):
+                revision.author, revision.origin = found[-1].actor  # It has none, but follows the table's own change.
             if revision.scope is Scope.MOVE_RANGE:
                 open_moves[revision.adds] = element.get(W + "name", "")
             if open_moves[revision.adds] and revision.moved:

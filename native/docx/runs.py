@@ -57,7 +57,7 @@ def insert_at(paragraph: Element, offset: int, new: list[Element], ids: Iterator
         set_text(rest, text[offset - start :])
         node = rest if opening else leaf
     while (parent := parent_of(node)).tag == RUN or parent.tag in WRAPPERS:
-        later = _split(parent, node if opening else node.getnext(), ids)
+        later = split_before(parent, node if opening else node.getnext(), ids)
         node = later if opening and later is not None else parent
     for element in new if opening else reversed(new):
         if opening:
@@ -73,7 +73,7 @@ def _is_indivisible(element: Element) -> bool:
     return element.tag in _INDIVISIBLE
 
 
-def _split(parent: Element, first: Element | None, ids: Iterator[str]) -> Element | None:
+def split_before(parent: Element, first: Element | None, ids: Iterator[str]) -> Element | None:
     """Moves `first` and what follows it to a copy of their parent, unless one side would be empty."""
     if first is None or all(each.tag == RPR for each in first.itersiblings(preceding=True)):
         return None

@@ -98,12 +98,7 @@ class Scan:
             if tag == RUN:
                 self._walk(node)
             elif tag in _TEXTS:
-                text = node.text
-                if text and not self._hiding:
-                    if (text[0] <= " " or text[-1] <= " ") and not _keeps_spaces(node):
-                        text = text.strip(" \t\r\n")
-                    if not text.isprintable() or OBJECT in text:
-                        text = _RESERVED.sub(" ", text)
+                if not self._hiding and (text := stored_text(node)):
                     self.pieces.append((text, node))
                     self._size += len(text)
             elif tag not in _SILENT and isinstance(tag, str):
@@ -186,6 +181,16 @@ class Scan:
             entries = dict(enumerate(entry.get(VAL, "") for entry in choices.iterchildren(W + "listEntry")))
             chosen = integer(value(choices, W + "result") or value(choices, W + "default"))
             self._add(_RESERVED.sub(" ", entries.get(chosen, "")), end)
+
+
+def stored_text(element: Element) -> str:
+    """As Word reads it: outer spaces count only where the file says so."""
+    text = element.text
+    if not text:
+        return ""
+    if (text[0] <= " " or text[-1] <= " ") and not _keeps_spaces(element):
+        text = text.strip(" \t\r\n")
+    return text if text.isprintable() and OBJECT not in text else _RESERVED.sub(" ", text)
 
 
 def _keeps_spaces(text: Element) -> bool:

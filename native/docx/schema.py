@@ -1,6 +1,6 @@
 """The order in which the schema wants children. Word refuses some files that break it."""
 
-from native.docx.names import VAL, Element, W, child, remove
+from native.docx.names import RPR, SECTION, VAL, WRAPPERS, Element, W, child, remove
 
 _ORDERS = {
     "pPr": "pStyle keepNext keepLines pageBreakBefore framePr widowControl numPr suppressLineNumbers pBdr shd "
@@ -14,6 +14,11 @@ _ORDERS = {
     "hideMark headers * cellIns cellDel cellMerge tcPrChange",
     "trPr": "* ins del trPrChange",
     "sectPr": "headerReference footerReference * sectPrChange",
+    "style": "* pPr rPr tblPr trPr tcPr tblStylePr",
+    "tbl": "tblPr tblGrid *",
+    "tblPr": "* tblPrChange",
+    "tblPrEx": "* tblPrExChange",
+    "tblGrid": "* tblGridChange",
     "p": "pPr *",
     "r": "rPr *",
     "tr": "tblPrEx trPr *",
@@ -21,6 +26,9 @@ _ORDERS = {
 }
 # By parent and child. "*" stands for every child that is not named.
 _RANKS = {W + parent: {W + name: rank for rank, name in enumerate(order.split())} for parent, order in _ORDERS.items()}
+# Children of a properties element that are not part of what a change to it records.
+NOT_RECORDED = WRAPPERS | {RPR, SECTION, W + "headerReference", W + "footerReference"}
+NOT_RECORDED |= {W + "cellIns", W + "cellDel", W + "cellMerge"}
 
 
 def insert_in_order(parent: Element, new: Element) -> None:

@@ -39,8 +39,8 @@ class Styles:
     def id_or_default(self, style_id: str | None, kind: str) -> str:
         return style_id if style_id and style_id in self._elements else self._defaults.get(kind, "")
 
-    def name(self, style_id: str) -> str:
-        return value(self._elements.get(style_id), W + "name") or style_id
+    def element(self, style_id: str) -> Element | None:
+        return self._elements.get(style_id)
 
     def get(self, style_id: str, region: str = "") -> Style:
         """A style with all that it inherits, or the part of a table style for a region such as "firstRow"."""

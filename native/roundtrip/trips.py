@@ -11,9 +11,11 @@ from studio.files import read_file
 from studio.records.base import new_id
 from studio.records.native import DetectionMethod
 from studio.review import outside
+from studio.review.merging import merge_if_clear
+from studio.review.outside import Incoming
 from studio.review.review import Review
 from studio.review.state import Trip, Version
-from studio.review.versions import checkpoint
+from studio.review.versions import checkpoint, reopen
 from studio.store.store import ref_of
 from studio.wording import when
 
@@ -83,13 +85,15 @@ class Trips:
         `reread` reads the files even if they look unchanged. A thorough check also reports trouble at once.
         """
         review, taken, problems, others, any_open = self._review, [], [], [], False
-        for trip in list(review.state.trips.values()):
-            copy, watch = self.copy_of(trip), self._watches.setdefault(trip.record.roundtrip_id, _Watch())
-            is_current = trip.record.roundtrip_id == review.state.open_trip_id
+        for roundtrip_id in list(review.state.trips):
+            trip = review.state.trips[roundtrip_id]
+            copy, watch = self.copy_of(trip), self._watches.setdefault(roundtrip_id, _Watch())
+            is_current = roundtrip_id == review.state.open_trip_id
             # Asked before reading, so that the last save of an editor that is closing is not missed.
             is_open = copy.seems_open()
             if version := self._take(trip, watch, method, reread=reread or thorough):
                 taken.append(version)
+                merge_if_clear(review, version)
             overdue = watch.failing_since is not None and time.monotonic() - watch.failing_since >= PATIENCE_SECONDS
             if watch.problem and (thorough or overdue) and (is_current or copy.fingerprint()):
                 problems.append(watch.problem)
@@ -98,7 +102,7 @@ class Trips:
             if is_open:
                 watch.last_seen_open = time.monotonic()
             elif is_current and watch.editor_has_left():
-                outside.record_close(review)
+                outside.record_close(review, noticed=True)
         self.outside = Outside(any_open, " ".join(problems), tuple(others))
         return taken
 
@@ -107,14 +111,25 @@ class Trips:
         outside.record_close(self._review)
         return taken
 
-    def import_file(self, path: Path) -> Version:
-        """A file that the lawyer saved under another name. It ends the trip: the copy is left behind."""
-        review = self._review
+    def import_file(self, path: Path, *, base: Version | None = None, even_if_unrelated: bool = False) -> Version:
+        """The lawyer's own Save As or, given the version that they worked from, the other side's draft."""
+        review, data = self._review, read_file(path)
         self.check(thorough=True)
-        version = outside.take_in(review, read_file(path), review.state.open_trip, "manual_import", path)
-        if version is None:
-            raise UserError(f"“{path.name}” is the same as the current version. Save your edits first.")
-        outside.record_close(review)
+        outside.check_new(review, data, path.name)
+        if not even_if_unrelated:
+            outside.check_related(review, data, path.name)
+        if base:
+            incoming = Incoming(data, base, "other_side", source=path)
+        else:
+            trip = review.state.last_trip
+            incoming = Incoming(
+                data, trip.version if trip else checkpoint(review, "before_user_edit"), trip=trip, source=path
+            )
+        reopen(review)
+        version = outside.take_in(review, incoming)
+        if not base:
+            outside.record_close(review)  # The working copy has been left behind.
+        merge_if_clear(review, version)
         self.check()
         return version
 
@@ -124,10 +139,10 @@ class Trips:
         if state.open_trip or self.outside.editor_seems_open:
             name = (state.open_trip or list(state.trips.values())[-1]).editor_name
             saved = when(state.current.checkpoint.created_at)
-            found.append(
-                f"{name} may still have the document open. "
-                f"This covers the version of {saved}, and nothing that has not been saved."
-            )
+            found.append(f"{name} may still have the document open. Edits made there since {saved} are not included.")
+        elif state.last_trip and not state.last_trip.brought_back:
+            name = state.last_trip.editor_name
+            found.append(f"Nothing came back from {name}. If you used Save As there, import that file first.")
         if self.outside.problem:
             found.append(self.outside.problem)
         return found + [
@@ -149,7 +164,10 @@ class Trips:
             data = read_file(copy.path)
             if copy.fingerprint() != fingerprint:
                 raise UserError("It was still being written.")
-            version = outside.take_in(self._review, data, trip, method)
+            is_new = ref_of(data) != trip.version.ref
+            version = (
+                outside.take_in(self._review, Incoming(data, trip.version, "lawyer", method, trip)) if is_new else None
+            )
         except UserError as error:
             watch.problem = f"The latest save from {trip.editor_name} has not been taken in. {error}"
             watch.failing_since = watch.failing_since or time.monotonic()

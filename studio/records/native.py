@@ -52,6 +52,24 @@ class NativeRevisionDelta(Record):
     created_at: datetime
 
 
+class SurfaceCommentRef(Model):
+    surface: Literal["desktop_word"]
+    native_comment_id: str
+    status: Literal["open", "resolved", "deleted", "orphaned", "shifted"]
+
+
+class ReviewCommentIdentityMap(Record):
+    map_id: str
+    review_session_id: str
+    canonical_comment_id: str
+    surface_comment_refs: tuple[SurfaceCommentRef, ...]
+    last_synced_at: datetime
+
+
+class IdentityMaps(Model):
+    maps: tuple[ReviewCommentIdentityMap, ...]
+
+
 class LaunchRef(Model):
     local_path: str
     launched_at: datetime

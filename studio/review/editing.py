@@ -25,7 +25,9 @@ def decide(review: Review, change_ids: Sequence[str], *, accept: bool, revision:
         raise StaleError("That change is no longer pending.")
     if len(changes) > 1:
         checkpoint(review, "before_accept_reject_all")
-    items = [revision_item(content, each, "accepted" if accept else "rejected", "review_studio") for each in changes]
+    tracked = [each for each in changes if each.origin == "tracked"]
+    items = [revision_item(content, each, "accepted" if accept else "rejected") for each in tracked]
+    verb = ("Accepted" if accept else "Rejected") if tracked else "Kept" if accept else "Reverted"
     subject = counted(len(changes), "change")
     if len(changes) == 1:
         place = content.place(changes[0].ranges[0][0]) if changes[0].ranges else ""
@@ -33,7 +35,7 @@ def decide(review: Review, change_ids: Sequence[str], *, accept: bool, revision:
     _edit(
         review,
         "changes_accepted" if accept else "changes_rejected",
-        f"{'Accepted' if accept else 'Rejected'} {subject}",
+        f"{verb} {subject}",
         lambda artifact: artifact.decide([change.id for change in changes], accept=accept),
         UserRevisionData(change_decisions=tuple(items)),
         changes[0].ranges[0][0] if len(changes) == 1 and changes[0].ranges else None,

@@ -33,6 +33,7 @@ class ReviewOpened(Model):
     subject: ReviewableSubject
     file_name: str
     source_path: str
+    other_path: str = ""  # For a comparison, the earlier of the two files.
     download_marker: str = ""
 
 
@@ -40,23 +41,33 @@ class RoundOpened(Model):
     type: Literal["round_opened"] = "round_opened"
 
 
-class EditorSave(Model):
-    roundtrip_id: str | None
+class Arrival(Model):
+    """How a version came from outside."""
+
+    sender: Literal["lawyer", "other_side"]
+    base: int  # The version that it was made from.
+    roundtrip_id: str | None = None
     detection_method: DetectionMethod
-    source_path: str | None = None  # Of a file that the lawyer imported.
+    source_path: str | None = None  # Of a file that was imported.
     report_ref: StorageRef
 
 
 class VersionCreated(Model):
-    """A checkpoint holds the edits made so far. Any other version replaces the document, or is set aside."""
+    """A checkpoint holds the edits made so far, and an output is the form in which a version left the studio.
+    Any other version replaces the document, or is set aside.
+    """
 
     type: Literal["version_created"] = "version_created"
     checkpoint: ArtifactCheckpointRecord
-    effect: Literal["checkpoint", "replaces", "set_aside"]
+    effect: Literal["checkpoint", "output", "replaces", "set_aside"]
+    marked_ref: StorageRef | None = None  # The same file with its untracked edits marked, which is what is shown.
     anchors: dict[str, TextAnchor] = Field(default_factory=dict)
     locks: tuple[str, ...] = ()
-    save: EditorSave | None = None
-    restores: int | None = None
+    comment_ids: dict[str, str] = Field(default_factory=dict)
+    identity_map_ref: StorageRef | None = None
+    other_authors: tuple[str, ...] = ()  # Whose tracked changes are known not to be the lawyer's.
+    arrival: Arrival | None = None
+    settles: int | None = None  # The version that it restores or merges.
 
 
 class Edited(Model):
@@ -105,6 +116,7 @@ class Delivery(Model):
 class Decided(Model):
     type: Literal["decided"] = "decided"
     action: ReviewTerminalAction
+    version: int
     version_ref: StorageRef
     attestation_ref: StorageRef
     session_ref: StorageRef
@@ -162,6 +174,6 @@ class Event(Model):
     @property
     def action_kind(self) -> ReviewStudioActionKind | None:
         """The specification's name for this event. It has none for some, such as an undo."""
-        if isinstance(self.payload, VersionCreated) and self.payload.save:
+        if isinstance(self.payload, VersionCreated) and self.payload.arrival:
             return "external_roundtrip_ingested"
         return _ACTION_KINDS.get(self.payload.type)

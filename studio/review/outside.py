@@ -1,41 +1,36 @@
-"""The review's side of a trip to an outside editor. The files themselves are `native.roundtrip`'s."""
+"""Versions that come from outside: an editor's saves and the other side's drafts. `native.roundtrip` has the files."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from studio.anchors import across_versions, anchor_at
-from studio.content import Change, Comment, Content, Thread
-from studio.deltas import revision_delta, revision_item
-from studio.records.base import Model, TextAnchor, new_id, now
+from studio.alignment import terms
+from studio.anchors import anchor_at
+from studio.content import Content
+from studio.deltas import revision_delta
+from studio.errors import UnrelatedError, UserError
+from studio.records.base import SYSTEM, TextAnchor, new_id, now
 from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip, LaunchRef
-from studio.returns import Returned, compare_return
-from studio.review.events import EditorClosed, EditorLaunched, EditorSave, VersionCreated
+from studio.returns import ReturnReport, not_in, report
+from studio.review.events import Arrival, EditorClosed, EditorLaunched, VersionCreated
+from studio.review.log import Entry
 from studio.review.review import Review, printable
 from studio.review.state import Trip, Version
-from studio.review.versions import checkpoint
+from studio.review.versions import carried_over
 from studio.store.store import Attachments, ref_of
 
-ReportKind = Literal[
-    "untracked", "tracked", "accepted", "rejected", "gone", "comment", "comment_removed", "comment_resolved"
-]
+_RELATED = 0.15  # The least share of phrases that two versions of one document have in common.
+_TOO_SHORT_TO_TELL = 40
 
 
-class ReportLine(Model):
-    kind: ReportKind
-    author: str = ""
-    place: str = ""
-    before: str = ""
-    after: str = ""
-    description: str = ""
-    anchor: TextAnchor | None = None  # In the returned version.
-
-
-class ReturnReport(Model):
-    """What came back, as the lawyer is told it."""
-
-    summary: str
-    lines: tuple[ReportLine, ...]
+@dataclass(frozen=True)
+class Incoming:
+    data: bytes
+    base: Version  # What its author started from.
+    sender: Literal["lawyer", "other_side"] = "lawyer"
+    method: DetectionMethod = "manual_import"
+    trip: Trip | None = None
+    source: Path | None = None  # If it is a file that the lawyer picked.
 
 
 def record_launch(review: Review, roundtrip_id: str, path: Path, editor_name: str) -> None:
@@ -55,109 +50,108 @@ def record_launch(review: Review, roundtrip_id: str, path: Path, editor_name: st
     review.record(launched, f"Opened version {state.current_number} in {editor_name}")
 
 
-def record_close(review: Review) -> None:
+def record_close(review: Review, *, noticed: bool = False) -> None:
+    """`noticed` is when the editor let go of the file, rather than the lawyer saying so."""
     if trip := review.state.open_trip:
-        review.record(EditorClosed(), f"Finished in {trip.editor_name}")
+        summary = f"{trip.editor_name} closed the working copy" if noticed else f"Finished in {trip.editor_name}"
+        review.log.append([Entry(EditorClosed(), summary, SYSTEM if noticed else review.actor)], Attachments())
 
 
-def take_in(
-    review: Review, data: bytes, trip: Trip | None, method: DetectionMethod, source: Path | None = None
-) -> Version | None:
-    """Stores a save as a version, or returns None if it is nothing new. `source` is a file the lawyer chose.
+def check_new(review: Review, data: bytes, name: str) -> None:
+    ref = ref_of(data)
+    if known := next((each for each in review.state.versions if each.ref == ref), None):
+        raise UserError(f"“{name}” is already here, as version {known.number}. It has no new edits.")
 
-    A save that would overwrite later work, or a decided round, is kept but set aside.
-    """
-    state = review.state
-    if trip and not source and ref_of(data) == trip.version.ref:
-        return None
-    returned = review.opener(data, source.name if source else state.opened.file_name)
-    if source:
-        review.require_open()
-        checkpoint(review, "before_user_edit")
-        if ref_of(data) == review.state.current.ref:
-            return None
-    state = review.state
-    base = trip.version if trip and not source else state.current
-    aside = state.sealed or bool(state.journal) or base.ref != state.current.ref
-    aside = aside or (not source and state.open_trip is not None and state.open_trip is not trip)
-    sent = review.open_version(base.ref).content if aside else review.content
-    back = returned.content
-    found = compare_return(sent, back)
 
-    attachments = Attachments()
-    ref = attachments.file(data)
-    inferred = [
-        *(revision_item(back, each, "unknown", "native_editor") for each in found.untracked),
-        *(revision_item(sent, each, "accepted", "native_editor") for each in found.accepted),
-        *(revision_item(sent, each, "rejected", "native_editor") for each in found.rejected),
-        *(revision_item(sent, each, "unknown", "native_editor") for each in found.gone),
-    ]
-    inferred = [each.model_copy(update={"revision_id": f"inferred-{n}"}) for n, each in enumerate(inferred, 1)]
-    record = review.checkpoint_of(
-        ref,
-        "after_external_editor_return",
-        "external_editor_roundtrip",
-        parent_checkpoint_id=base.checkpoint.checkpoint_id,
-        branch_id=trip.record.roundtrip_id if trip and aside else None,
-        native_revision_delta_ref=attachments.record(revision_delta(back, state.ref, base.ref, ref, inferred)),
-    )
-    report = ReturnReport(summary=found.summary(), lines=tuple(_report(found, sent, back)))
-    edited = {
-        new_id("lock"): anchor_at(back, where) for each in (*found.tracked, *found.untracked) for where in each.ranges
-    }
+def check_related(review: Review, data: bytes, name: str) -> None:
+    ours, theirs = (_phrases(each) for each in (review.content, review.open_bytes(data, name).content))
+    fewer = min(len(ours), len(theirs))
+    if fewer > _TOO_SHORT_TO_TELL and len(ours & theirs) < _RELATED * fewer:
+        raise UnrelatedError(f"“{name}” has almost no wording in common with this document.")
+
+
+def take_in(review: Review, incoming: Incoming) -> Version:
+    """Stores a version. One that would overwrite later work or a decided round is set aside, to be merged."""
+    state, base, trip = review.state, incoming.base, incoming.trip
+    name = printable(incoming.source.name) if incoming.source else ""
+    returned = review.open_bytes(incoming.data, name)
+    elsewhere = state.open_trip is not None and state.open_trip is not trip
+    aside = state.sealed or elsewhere or state.has_moved_on_from(base)
+    sent = review.content if not aside and not base.is_output else review.open_version(base).content
+    notices = returned.reveal_untracked(handed_out(review, base), now())
+    back, attachments = returned.content, Attachments()
+    found, ref = report(sent, back, notices), attachments.file(incoming.data)
+
+    marked = any(change.origin != "tracked" for change in back.changes)
+    locks = {} if incoming.sender == "other_side" else own_edits(review, sent, back)
     created = VersionCreated(
-        checkpoint=record,
-        effect="set_aside" if aside else "replaces",
-        anchors={} if aside else across_versions(state.margins.anchors, sent, back) | edited,
-        locks=() if aside else (*state.margins.locks, *edited),
-        save=EditorSave(
+        checkpoint=review.checkpoint_of(
+            ref,
+            "after_external_editor_return",
+            "external_editor_roundtrip",
+            parent_checkpoint_id=base.checkpoint.checkpoint_id,
+            branch_id=new_id("branch") if aside else None,
+        ),
+        effect="set_aside",
+        marked_ref=attachments.file(returned.to_bytes()) if marked else None,
+        other_authors=tuple(
+            sorted({each.author for each in not_in(back.changes, sent.changes) if each.origin == "tracked"})
+        )
+        if incoming.sender == "other_side"
+        else (),
+        arrival=Arrival(
+            sender=incoming.sender,
+            base=base.number,
             roundtrip_id=trip.record.roundtrip_id if trip else None,
-            detection_method=method,
-            source_path=printable(str(source.resolve())) if source else None,
-            report_ref=attachments.record(report),
+            detection_method=incoming.method,
+            source_path=printable(str(incoming.source.resolve())) if incoming.source else None,
+            report_ref=attachments.record(found),
         ),
     )
-    origin = (
-        f"Saved in {trip.editor_name}"
-        if trip and not source
-        else f"Imported “{printable(source.name if source else '')}”"
-    )
-    review.record(created, f"{origin}: {report.summary}", attachments)
     if not aside:
-        review.replace_document(returned)
+        created = carried_over(
+            review, created.model_copy(update={"anchors": locks, "locks": tuple(locks)}), back, attachments
+        )
+    delta = revision_delta(back, state.ref, base.ref, ref, None if aside else created.comment_ids)
+    record = created.checkpoint.model_copy(update={"native_revision_delta_ref": attachments.record(delta)})
+    origin = f"Imported “{name}”" if name or not trip else f"Saved in {trip.editor_name}"
+    origin = f"The other side’s “{name}”" if incoming.sender == "other_side" else origin
+    review.record(
+        created.model_copy(update={"checkpoint": record}),
+        f"{origin}{', set aside' * aside}: {found.summary}",
+        attachments,
+    )
+    if not aside:
+        # Comparing rearranges XML even where it finds nothing, and the journal must fit the stored bytes.
+        review.replace_document(returned if marked else review.open_bytes(incoming.data))
     return review.state.versions[-1]
 
 
+def handed_out(review: Review, version: Version) -> bytes:
+    """A version with its undecided untracked edits taken back, so that comparing with it finds them again."""
+    if not version.created.marked_ref:
+        return review.log.read_ref(version.ref)
+    artifact = review.open_version(version)
+    artifact.settle(accept=False, only_inferred=True)
+    return artifact.to_bytes()
+
+
+def own_edits(review: Review, sent: Content, back: Content) -> dict[str, TextAnchor]:
+    """The wording that the lawyer wrote in the editor, as locks for the Revisor to respect."""
+    return {
+        new_id("lock"): anchor_at(back, where)
+        for change in not_in(back.changes, sent.changes)
+        if change.origin in ("tracked", "untracked") and change.author not in review.state.other_authors
+        if (change.before + change.after).strip()
+        for where in change.ranges
+    }
+
+
 def read_report(review: Review, version: Version) -> ReturnReport | None:
-    return ReturnReport.model_validate_json(review.log.read_ref(version.report_ref)) if version.report_ref else None
+    arrival = version.created.arrival
+    return ReturnReport.model_validate_json(review.log.read_ref(arrival.report_ref)) if arrival else None
 
 
-def _report(found: Returned, sent: Content, back: Content) -> Iterator[ReportLine]:
-    groups: list[tuple[ReportKind, list[Change], Content]] = [
-        ("untracked", found.untracked, back),
-        ("tracked", found.tracked, back),
-        ("accepted", found.accepted, sent),
-        ("rejected", found.rejected, sent),
-        ("gone", found.gone, sent),
-    ]
-    for kind, changes, content in groups:
-        for change in changes:
-            anchor = anchor_at(content, change.ranges[0]) if change.ranges else None
-            yield ReportLine(
-                kind=kind,
-                author=change.author,
-                place=anchor.place if anchor else "",
-                before=change.before,
-                after=change.after,
-                description=change.description,
-                anchor=anchor if content is back else None,
-            )
-    comments: list[tuple[ReportKind, Thread | None, Comment]] = [
-        *(("comment", thread, comment) for thread, comment in found.new_comments),
-        *(("comment_resolved", thread, thread.comments[0]) for thread in found.resolved),
-        *(("comment_removed", None, comment) for comment in found.removed_comments),
-    ]
-    for kind, thread, comment in comments:
-        anchor = anchor_at(back, thread.range) if thread and thread.range else None
-        place = anchor.place if anchor else ""
-        yield ReportLine(kind=kind, author=comment.author, place=place, description=comment.text, anchor=anchor)
+def _phrases(content: Content) -> set[tuple[str, ...]]:
+    words = terms(content.text)
+    return set(zip(words, words[1:], words[2:], strict=False))

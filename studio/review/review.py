@@ -18,7 +18,7 @@ from studio.records.session import ReviewableSubject
 from studio.records.versions import ArtifactCheckpointReason, ArtifactCheckpointRecord, CheckpointCreator
 from studio.review.events import Event, Payload, ReviewOpened, VersionCreated
 from studio.review.log import Entry, Log, list_reviews
-from studio.review.state import ReviewState
+from studio.review.state import ReviewState, Version
 from studio.store.store import Attachments, Store, hash_of, ref_of
 
 
@@ -53,7 +53,15 @@ class Review:
 
     @classmethod
     def start(
-        cls, store: Store, data: bytes, name: str, opener: Opener, user: str, source: str = "", marker: str = ""
+        cls,
+        store: Store,
+        data: bytes,
+        name: str,
+        opener: Opener,
+        user: str,
+        source: str = "",
+        marker: str = "",
+        other_path: str = "",
     ) -> Self:
         review = cls(Log(store, secrets.token_hex(5)), opener, user, opener(data, name))
         _ = review.content  # A file that cannot be read leaves nothing in the store.
@@ -72,8 +80,14 @@ class Review:
             governance=GovernanceEnvelope(),
             created_at=now(),
         )
-        opened = ReviewOpened(subject=subject, file_name=name, source_path=source, download_marker=marker)
-        first = VersionCreated(checkpoint=review.checkpoint_of(ref, "review_session_opened"), effect="replaces")
+        opened = ReviewOpened(
+            subject=subject, file_name=name, source_path=source, download_marker=marker, other_path=other_path
+        )
+        first = VersionCreated(
+            checkpoint=review.checkpoint_of(ref, "review_session_opened"),
+            effect="replaces",
+            other_authors=tuple(sorted({change.author for change in review.content.changes} - {user})),
+        )
         entries = [review.entry(opened, f"Opened “{name}”"), review.entry(first, "The file as it was received")]
         review.log.append(entries, attachments)
         return review
@@ -85,7 +99,7 @@ class Review:
     @property
     def artifact(self) -> Artifact:
         if self._artifact is None:
-            artifact = self.open_version(self.state.current.ref)
+            artifact = self.open_version(self.state.current)
             for patch_ref, backwards in self.state.journal:
                 artifact.replay(self.log.read_ref(patch_ref), backwards=backwards)
             self._artifact = artifact
@@ -99,8 +113,17 @@ class Review:
     def actor(self) -> LifecycleActorEnvelope:
         return LifecycleActorEnvelope(kind="human", name=self.user)
 
-    def open_version(self, ref: StorageRef) -> Artifact:
-        return self.opener(self.log.read_ref(ref), self.state.opened.file_name)
+    def open_version(self, version: Version) -> Artifact:
+        """As the lawyer sees it, with any untracked edits marked."""
+        return self.open_bytes(self.log.read_ref(version.created.marked_ref or version.ref))
+
+    def open_bytes(self, data: bytes, name: str = "") -> Artifact:
+        return self.opener(data, name or self.state.opened.file_name, self.state.token)
+
+    def file_content(self) -> Content:
+        """The current version as others would find it, without the marks of untracked edits."""
+        current = self.state.current
+        return self.open_bytes(self.log.read_ref(current.ref)).content if current.created.marked_ref else self.content
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.state, self.content, self.notes(), self.log.events)

@@ -14,6 +14,7 @@ from studio.records.packages import ReviewComment
 from studio.records.session import ReviewStudioSessionState
 from studio.records.versions import ArtifactCheckpointRecord
 from studio.review.events import (
+    Arrival,
     Decided,
     Delivered,
     Delivery,
@@ -32,15 +33,26 @@ from studio.review.events import (
 @dataclass(frozen=True)
 class Version:
     number: int
-    checkpoint: ArtifactCheckpointRecord
+    created: VersionCreated
     actor: LifecycleActorEnvelope
     summary: str
-    set_aside: bool
-    report_ref: StorageRef | None
+    follows: int  # The version that was current when it was made.
+
+    @property
+    def checkpoint(self) -> ArtifactCheckpointRecord:
+        return self.created.checkpoint
 
     @property
     def ref(self) -> StorageRef:
         return self.checkpoint.artifact_version_ref
+
+    @property
+    def set_aside(self) -> bool:
+        return self.created.effect == "set_aside"
+
+    @property
+    def is_output(self) -> bool:
+        return self.created.effect == "output"
 
 
 @dataclass(frozen=True)
@@ -50,6 +62,7 @@ class Trip:
     record: ExternalNativeEditRoundTrip
     editor_name: str
     version: Version  # What the working copy last held.
+    brought_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +119,8 @@ class ReviewState:
     decisions: list[Decision] = field(default_factory=list)
     sealed: bool = False
     user_paths: list[str] = field(default_factory=list)
+    other_authors: frozenset[str] = frozenset()
+    comment_ids: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def begin(cls, event: Event) -> "ReviewState":
@@ -129,6 +144,21 @@ class ReviewState:
         return self.versions[self.current_number - 1]
 
     @property
+    def token(self) -> str:
+        """A secret of this review: it is in no package and no outgoing file."""
+        return self.versions[0].checkpoint.checkpoint_id
+
+    @property
+    def last_trip(self) -> Trip | None:
+        """The latest one of this round."""
+        trip = next(reversed(self.trips.values()), None)
+        return trip if trip and trip.record.review_session_id == self.session_id else None
+
+    def has_moved_on_from(self, base: Version) -> bool:
+        source = self.versions[base.follows - 1] if base.is_output else base
+        return bool(self.journal) or source.ref != self.current.ref
+
+    @property
     def open_trip(self) -> Trip | None:
         return self.trips[self.open_trip_id] if self.open_trip_id else None
 
@@ -148,7 +178,7 @@ class ReviewState:
         self.sequence, self.updated_at, self.sheet_ref = event.sequence, event.created_at, None
         match payload := event.payload:
             case ReviewOpened():
-                self.user_paths.append(payload.source_path)
+                self.user_paths += [payload.source_path, payload.other_path]
             case RoundOpened():
                 self.round_start, self.round_base = event, self.current_number
                 self.round_number += 1
@@ -167,7 +197,7 @@ class ReviewState:
             case PreflightShown():
                 self.sheet_ref = payload.sheet_ref
             case Decided():
-                self.decisions.append(Decision(event, payload, self.current))
+                self.decisions.append(Decision(event, payload, self.versions[payload.version - 1]))
                 self.sealed, self.open_trip_id, self.unseen_versions = True, None, []
                 self._forget_history()
             case Delivered():
@@ -190,35 +220,38 @@ class ReviewState:
         return "opened" if last is self.round_start or last.sequence <= 2 else "reviewing"
 
     def _add_version(self, event: Event, created: VersionCreated) -> None:
-        save, aside = created.save, created.effect == "set_aside"
         number = len(self.versions) + 1
-        version = Version(
-            number, created.checkpoint, event.actor, event.summary, aside, save.report_ref if save else None
-        )
-        self.versions.append(version)
-        if aside:
+        self.versions.append(version := Version(number, created, event.actor, event.summary, self.current_number))
+        self.other_authors |= set(created.other_authors)
+        if version.set_aside:
             self.unseen_versions.append(number)
-        else:
+        elif not version.is_output:
             self.current_number, self.journal = number, []
         if created.effect == "replaces":
-            self.document_revision = event.sequence
+            self.document_revision, self.comment_ids = event.sequence, created.comment_ids
             self.margins = Margins(self.margins.notes, created.anchors, created.locks)
             self._forget_history()
-        if created.restores in self.unseen_versions:
-            self.unseen_versions = [each for each in self.unseen_versions if each > created.restores]
-        if save and save.source_path:
-            self.user_paths.append(save.source_path)
-        if save and save.roundtrip_id:
-            trip = self.trips[save.roundtrip_id]
+        if created.settles in self.unseen_versions:
+            self.unseen_versions.remove(created.settles)
+        if created.arrival:
+            self._arrive(event, version, created.arrival)
+
+    def _arrive(self, event: Event, version: Version, arrival: Arrival) -> None:
+        if arrival.source_path:
+            self.user_paths.append(arrival.source_path)
+        if arrival.roundtrip_id:
+            trip = self.trips[arrival.roundtrip_id]
             outcome = {
-                "detection_method": save.detection_method,
-                "ingestion_state": "conflict" if aside else "ingested",
-                "ingested_native_revision_delta_ref": created.checkpoint.native_revision_delta_ref,
+                "detection_method": arrival.detection_method,
+                "ingestion_state": "conflict" if version.set_aside else "ingested",
+                "ingested_native_revision_delta_ref": version.checkpoint.native_revision_delta_ref,
                 "post_roundtrip_checkpoint_ref": event.ref,
             }
-            record = trip.record.model_copy(update=outcome)
-            self.trips[save.roundtrip_id] = Trip(
-                record, trip.editor_name, trip.version if save.source_path else version
+            held = trip.version if arrival.source_path else version
+            if held is version and trip.version.number in self.unseen_versions:  # A later save of the same copy.
+                self.unseen_versions.remove(trip.version.number)
+            self.trips[arrival.roundtrip_id] = Trip(
+                trip.record.model_copy(update=outcome), trip.editor_name, held, True
             )
 
     def _edit(self, event: Event, edit: Edited) -> None:

@@ -1,6 +1,8 @@
 """Making and restoring versions, and telling where they came from."""
 
 from studio.anchors import across_versions
+from studio.comment_identity import carry_identities, identity_maps
+from studio.content import Content
 from studio.errors import UserError
 from studio.records.versions import (
     ArtifactCheckpointReason,
@@ -15,22 +17,49 @@ from studio.store.store import Attachments
 from studio.wording import counted
 
 _OCCASIONS: dict[ArtifactCheckpointReason, str] = {
-    "before_external_editor_launch": "before opening it in an outside editor",
-    "before_accept_reject_all": "before deciding several changes at once",
-    "before_revisor_dispatch": "before sending to the Revisor",
-    "before_user_edit": "before another version took its place",
-    "after_user_save": "before the decision",
+    "before_external_editor_launch": ", before going to the outside editor",
+    "before_accept_reject_all": ", before deciding several changes at once",
+    "before_revisor_dispatch": ", before sending to the Revisor",
+    "before_user_edit": ", before changing to another version",
+    "after_user_save": ", before the decision",
 }
 
 
 def checkpoint(review: Review, reason: ArtifactCheckpointReason) -> Version:
     """The version that holds the document as it is now. One is made only if there are edits to keep."""
     if edits := len(review.state.journal):
-        attachments = Attachments()
-        record = review.checkpoint_of(attachments.file(review.artifact.to_bytes()), reason, "review_studio")
-        summary = f"{counted(edits, 'edit')} made here, saved {_OCCASIONS.get(reason, 'on request')}"
-        review.record(VersionCreated(checkpoint=record, effect="checkpoint"), summary, attachments)
+        attachments, marked_ref = Attachments(), None
+        data = review.artifact.to_bytes()
+        if review.state.current.created.marked_ref:
+            plain = review.open_bytes(data)
+            if plain.settle(accept=True, only_inferred=True).decided:
+                marked_ref, data = attachments.file(data), plain.to_bytes()
+        created = VersionCreated(
+            checkpoint=review.checkpoint_of(attachments.file(data), reason, "review_studio"),
+            effect="checkpoint",
+            marked_ref=marked_ref,
+        )
+        review.record(created, f"Your work here ({counted(edits, 'edit')}){_OCCASIONS.get(reason, '')}", attachments)
     return review.state.current
+
+
+def carried_over(review: Review, created: VersionCreated, new: Content, attachments: Attachments) -> VersionCreated:
+    """Makes a version replace the document, with the notes, locks and comments' identities carried into it."""
+    margins, old = review.state.margins, review.content
+    anchors = across_versions(margins.anchors, old, new)
+    spent = {key for key in margins.locks if anchors[key].status not in ("exact", "shifted")}
+    identities = carry_identities(old, new, review.state.comment_ids)
+    return created.model_copy(
+        update={
+            "effect": "replaces",
+            "anchors": {key: anchor for key, anchor in anchors.items() if key not in spent} | created.anchors,
+            "locks": (*(key for key in margins.locks if key not in spent), *created.locks),
+            "comment_ids": identities,
+            "identity_map_ref": attachments.record(
+                identity_maps(review.state.session_id, old, new, review.state.comment_ids, identities)
+            ),
+        }
+    )
 
 
 def version(review: Review, number: int) -> Version:
@@ -42,18 +71,18 @@ def version(review: Review, number: int) -> Version:
 def restore(review: Review, number: int) -> None:
     """Makes a new version from an old one, so that nothing in between is lost."""
     review.require_editable()
-    ref = version(review, number).ref
-    artifact = review.open_version(ref)
+    source, attachments = version(review, number), Attachments()
+    artifact = review.open_version(source)
     checkpoint(review, "before_user_edit")
-    margins = review.state.margins
     restored = VersionCreated(
-        checkpoint=review.checkpoint_of(ref, "revert_created"),
+        checkpoint=review.checkpoint_of(source.ref, "revert_created"),
         effect="replaces",
-        anchors=across_versions(margins.anchors, review.content, artifact.content),
-        locks=margins.locks,
-        restores=number,
+        marked_ref=source.created.marked_ref,
+        settles=number,
     )
-    review.record(restored, f"Restored version {number}")
+    review.record(
+        carried_over(review, restored, artifact.content, attachments), f"Restored version {number}", attachments
+    )
     review.replace_document(artifact)
 
 
@@ -83,8 +112,10 @@ def provenance(snapshot: Snapshot) -> ArtifactProvenanceView:
 
 def _action(event: Event) -> ProvenanceAction:
     match event.payload:
-        case VersionCreated(save=save) if save:
-            return "native_editor_roundtrip"
+        case VersionCreated(arrival=arrival) if arrival:
+            return "native_editor_roundtrip" if arrival.sender == "lawyer" else "revise"
+        case VersionCreated(effect="output"):
+            return "format"
         case VersionCreated() if event.sequence == 2:
             return "draft"
         case VersionCreated() | Edited() | HistoryStepped():

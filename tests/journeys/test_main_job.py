@@ -45,7 +45,7 @@ def test_review_go_to_libreoffice_come_back_send_and_approve(studio, corpus, lib
         libreoffice.do("comment", "profits warning", "Too wide?")
         libreoffice.do("save")
         studio.until(lambda: "new comment" in studio.banners())
-        assert "1 tracked change" in studio.banners()
+        assert "1 tracked change · 1 new comment" in studio.banners()
 
         # The studio is closed while LibreOffice has the file, and misses a save.
         studio.close()

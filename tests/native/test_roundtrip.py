@@ -15,10 +15,10 @@ from studio.gate import decisions, preflight
 from studio.records.native import NativeRevisionDelta
 from studio.review import editing, notes
 from studio.review.review import Review
-from tests.support.documents import docx, span, text_of
+from tests.support.documents import docx, p, span, text_of
 
 SENT = docx("Pay in {-30-}{+45+} days", "Notice in writing")
-SAVED = docx("Pay in {-30-}{+45+} days", "Notice {+promptly +}in writing")
+SAVED = docx("Pay in {-30-}{+45+} days", p("Notice {+promptly +}in writing", by="Reviewer"))
 
 
 class IdleEditor(Editor):
@@ -156,6 +156,22 @@ def test_a_late_save_never_overwrites_work_done_here(trip):
     assert late.set_aside
     assert text_of(review.artifact)[0] == "Pay in 30 days"
     assert review.state.session_state == "stale_base_requires_rebase"
+
+
+def test_a_late_save_that_clashes_with_nothing_is_merged(trip):
+    review, trips, path = trip
+    trips.finish()
+    editing.decide(review, ["change-1"], accept=False, revision=review.state.document_revision)
+    path.write_bytes(SAVED)
+    trips.check()
+    assert text_of(review.artifact) == ["Pay in 30 days", "Notice promptly in writing"]
+    assert review.state.unseen_versions == []
+
+
+def test_a_trip_that_brought_nothing_back_is_queried_before_a_decision(trip):
+    _, trips, _ = trip
+    trips.finish()
+    assert "Save As" in trips.warnings()[0]
 
 
 def test_a_save_after_approval_does_not_change_what_was_approved(trip, tmp_path):

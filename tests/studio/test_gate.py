@@ -13,7 +13,7 @@ from studio.gate.verification import decisions_on, store_faults
 from studio.records.packages import RejectionNote
 from studio.review import editing, notes, outside, versions
 from studio.review.log import Log
-from tests.support.documents import docx, span, text_of, xml_of
+from tests.support.documents import docx, p, span, text_of, xml_of
 
 DRAFT = docx("Pay in {-30-}{+45+} days", "Give notice")
 
@@ -50,8 +50,8 @@ def test_the_preflight_names_what_is_still_open_and_approval_accepts_nothing(sta
     notes.add_note(review, None, "Ask the client")
     sheet = prepare(review, "approve_continue")
     assert review.state.session_state == "ready_for_terminal_decision"
-    assert sheet.preflight.unresolved_user_comments == (review.notes()[0].comment_id,)
-    assert sum(line.tone == "warning" for line in sheet.lines) == 2
+    assert sheet.sheet.preflight.unresolved_user_comments == (review.notes()[0].comment_id,)
+    assert sum(line.tone == "warning" for line in sheet.sheet.lines) == 2
     decisions.approve(review, sheet, tmp_path / "out.docx")
     assert "<w:ins " in xml_of((tmp_path / "out.docx").read_bytes())
     assert sealed(review, "approved_review_package_out")[0]["approval_status"] == "approved_with_track_changes"
@@ -94,9 +94,8 @@ def test_a_decided_round_is_closed_until_reopened(start):
 def test_the_revisor_gets_the_document_and_only_the_notes_that_were_picked(start, tmp_path):
     review = start(DRAFT)
     accept(review)
-    outside.take_in(
-        review, docx("Pay in 45 days", "Give {+written +}notice"), None, "manual_import", tmp_path / "x.docx"
-    )
+    typed = docx("Pay in 45 days", p("Give {+written +}notice", by="Reviewer"))
+    outside.take_in(review, outside.Incoming(typed, versions.checkpoint(review, "manual_checkpoint")))
     for text in ("Shorten this", "SECRET"):
         notes.add_note(review, anchor_at(review.content, span(review.content, "45 days")), text)
     (folder := tmp_path / "handoff").mkdir()

@@ -173,3 +173,21 @@ def settled(data, *, accept):
 def span(content, words):
     start = content.text.index(words)
     return start, start + len(words)
+
+
+def redlined(old, new, *, keep_pending=False):
+    document = read(new)
+    document.redline(read(old), ME, keep_pending=keep_pending)
+    return document.to_bytes()
+
+
+def revealed(sent, back):
+    """What came back, with its untracked edits marked."""
+    document = WordDocument(back, "back.docx", "secret")
+    document.reveal_untracked(sent, ME.moment)
+    return document
+
+
+def changes_in(document):
+    content = (read(document) if isinstance(document, bytes) else document).content
+    return [(each.before, each.after) if each.before or each.after else each.description for each in content.changes]

@@ -54,6 +54,19 @@ def test_accept_and_reject_write_a_copy(draft, tmp_path):
     assert draft.read_bytes() == DRAFT
 
 
+def test_compare_writes_a_redline_and_says_what_became_of_pending_changes(draft, tmp_path):
+    (new := tmp_path / "new.docx").write_bytes(docx("Pay in 60 days", "Now."))
+    done = run("compare", draft, new, "-o", out := tmp_path / "out.docx", "--author", "Me")
+    assert (done.returncode, "as if those were accepted" in done.stderr) == (0, True)
+    assert run("changes", out).stdout.split("\t")[1::2] == ["Me", "[-45-]{+60+}\n"]
+
+
+def test_clean_lists_what_it_did(draft, tmp_path):
+    done = run("clean", draft, "-o", out := tmp_path / "out.docx")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "Accepted: 2 tracked changes")
+    assert text_of(out.read_bytes()) == ["Pay in 45 days", "Now."]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -62,6 +75,8 @@ def test_accept_and_reject_write_a_copy(draft, tmp_path):
         ("accept DRAFT -o DRAFT", "never changed"),
         ("accept DRAFT -o nowhere/out.docx", "could not be written"),
         ("accept DRAFT -o out.docx --author Zed", "“Ann”, “Bob”"),
+        ("compare DRAFT DRAFT -o out.pdf", "Name it with .docx"),
+        ("compare missing.docx DRAFT -o out.docx", "not found"),
         ("accept DRAFT", "required"),
         ("log 123", "no review"),
         ("approve 123", "nvalid choice"),

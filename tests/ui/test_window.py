@@ -1,9 +1,13 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
 
-from tests.support.documents import docx, span, text_of
+from native.docx.index import Index
+from tests.support.documents import docx, p, read, span, text_of
+from ui.panels.changes import ChangesPanel
 
 
 @pytest.fixture
@@ -126,3 +130,91 @@ def test_a_save_that_lands_while_the_sheet_is_up_stops_the_approval(studio, tmp_
     studio.press("Approve anyway")
     assert "nothing was decided" in studio.message()
     assert not studio.context.state.sealed
+
+
+def test_known_fault_32_a_heavily_marked_file_builds_only_what_is_on_screen(studio, tmp_path, monkeypatch):
+    (path := tmp_path / "a.docx").write_bytes(docx(*(f"Clause {n} {{-a-}}{{+b+}}" for n in range(3000))))
+    threads, cards = set(), []
+    reading, carding = Index.__init__, ChangesPanel._card
+    monkeypatch.setattr(Index, "__init__", lambda *given: (threads.add(threading.current_thread()), reading(*given))[1])
+    monkeypatch.setattr(ChangesPanel, "_card", lambda *given: (cards.append(1), carding(*given))[1])
+    studio.open(path)
+    assert studio.desk.changes.cards.count == 3000
+    assert 0 < len(cards) < 200
+    assert threads and threading.main_thread() not in threads
+
+
+def pick(studio, choice, text):
+    choice.setCurrentText(text)
+    choice.activated.emit(choice.currentIndex())
+    studio.settle()
+
+
+def test_changes_are_decided_by_author_by_kind_and_by_selection(studio, tmp_path):
+    (path := tmp_path / "a.docx").write_bytes(docx("a{+1+} b{-2-} c{+3+} d{+4+}", p("e{+5+} f{+6+}", by="Bob")))
+    studio.open(path)
+    panel = studio.desk.changes
+    pick(studio, panel.authors, "Bob")
+    studio.press("Reject 2 shown")
+    pick(studio, panel.kinds, "Deleted")
+    studio.press("Accept 1 shown")
+    studio.select("c3 d4")
+    studio.window.commands.run("reject_selected")
+    studio.settle()
+    assert studio.context.content.text == "a1 b c d\ne f\n"
+    assert [each.after for each in panel.shown] == ["1"]
+
+
+def import_theirs(studio, path):
+    studio.window.commands.run("import_theirs")
+    studio.dialog().file.edit.setText(str(path))
+    studio.press("Import")
+
+
+def test_the_other_sides_unmarked_change_is_said_plainly_and_can_be_reverted(studio, tmp_path):
+    (ours := tmp_path / "a.docx").write_bytes(docx("It shall not suspend"))
+    (theirs := tmp_path / "b.docx").write_bytes(docx("It shall suspend{+ now+}"))
+    studio.open(ours)
+    import_theirs(studio, theirs)
+    assert any("They made 1 change without marking it" in each.text() for each in studio.dialog().findChildren(QLabel))
+    studio.press("Close")
+    studio.choose(studio.desk.changes, "Not tracked")
+    studio.press("Revert")
+    assert [each.after for each in studio.context.content.changes] == [" now"]
+    assert studio.context.content.text == "It shall not suspend now\n"
+
+
+def test_a_conflict_is_shown_side_by_side_and_merged_as_chosen(studio, tmp_path):
+    (ours := tmp_path / "a.docx").write_bytes(docx("Pay in {-30-}{+45+} days &lt;b&gt;", "x", "End"))
+    (theirs := tmp_path / "b.docx").write_bytes(docx("Pay in {-30-}{+45+}{+ working+} days &lt;b&gt;", "x", "End{+.+}"))
+    studio.open(ours)
+    studio.press("Reject all")
+    import_theirs(studio, theirs)
+    studio.press("Close")
+    studio.press("Merge…")
+    assert sum("&lt;b&gt;" in each.text() for each in studio.dialog().findChildren(QLabel)) == 2
+    studio.press("Merge")
+    assert "Choose one side" in studio.dialog().error.text()
+    studio.dialog().choices[0].button(0).click()
+    studio.press("Merge")
+    assert studio.context.content.text == "Pay in 30 days <b>\nx\nEnd.\n"
+
+
+def test_a_clean_copy_says_on_its_button_that_it_accepts_what_is_pending(sample, tmp_path):
+    sample.press("Approve & Continue")
+    sheet = sample.dialog()
+    assert sheet.mode.currentText() == "With tracked changes"
+    pick(sample, sheet.mode, "Clean copy")
+    sheet.destination.edit.setText(str(out := tmp_path / "clean.docx"))
+    sample.press("Accept 11 changes and approve")
+    assert (read(out.read_bytes()).content.changes, read(out.read_bytes()).content.threads) == ([], [])
+
+
+def test_two_files_are_compared_into_a_new_review(studio, tmp_path):
+    for name, text in (("old", "30 days"), ("new", "45 days")):
+        (tmp_path / f"{name}.docx").write_bytes(docx(text))
+    studio.press("Compare two…")
+    studio.dialog().old.edit.setText(str(tmp_path / "old.docx"))
+    studio.dialog().new.edit.setText(str(tmp_path / "new.docx"))
+    studio.press("Compare")
+    assert [(each.before, each.after) for each in studio.context.content.changes] == [("30", "45")]

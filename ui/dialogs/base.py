@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
 
 from native.formats import FILE_PATTERNS
+from studio.review.state import ReviewState
+from studio.wording import shortened
 from ui.widgets import STRETCH, Item, Label, button, column, named, row
 
 
@@ -35,8 +37,11 @@ class Dialog(QDialog):
     def complain(self, message: str) -> None:
         self.error.setText(message)
         self.error.show()
-        self.confirm.setEnabled(True)
-        self.adjustSize()
+        self.fit()
+
+    def fit(self) -> None:
+        """To the height that its wrapped text needs, once the layout has caught up."""
+        QTimer.singleShot(0, self, lambda: self.resize(self.width(), max(self.heightForWidth(self.width()), 100)))
 
 
 class PathField(QWidget):
@@ -54,6 +59,16 @@ class PathField(QWidget):
     def path(self) -> Path | None:
         text = self.edit.text().strip().strip('"')  # Windows' "Copy as path" adds the quotes.
         return Path(os.path.expanduser(text)) if text else None  # noqa: PTH111 (pathlib's raises for "~$name")
+
+
+def version_choice(state: ReviewState, name: str) -> QComboBox:
+    """Its data is a version's number. It starts on the last one that left the studio, or else the first."""
+    choice = named(QComboBox(), name)
+    for version in reversed(state.versions):
+        choice.addItem(f"Version {version.number}: {shortened(version.summary, 64)}", version.number)
+    sent = [each.version.number for each in state.decisions if each.decided.delivery]
+    choice.setCurrentIndex(choice.findData(sent[-1] if sent else 1))
+    return choice
 
 
 def browse(

@@ -1,22 +1,24 @@
 """What came back from the outside editor, line by line."""
 
 from studio.anchors import checked
-from studio.review.outside import ReportLine, ReturnReport, read_report
+from studio.returns import ReportLine, ReturnReport
+from studio.review.outside import read_report
 from studio.review.state import Version
+from studio.wording import counted
 from surfaces import palette
 from ui.cards import Card, CardList, Run, byline
 from ui.context import Context
 from ui.dialogs.base import Dialog
-from ui.panels.redline import redline
+from ui.panels.redline import ORIGIN_NAMES, around, redline
 from ui.widgets import Label
 
 _KINDS = {
-    "untracked": "Not tracked",
+    **ORIGIN_NAMES,
     "tracked": "Tracked change",
-    "accepted": "Accepted in the editor",
-    "rejected": "Rejected in the editor",
     "gone": "No longer pending",
     "comment": "New comment",
+    "comment_edited": "Comment edited",
+    "comment_unthreaded": "No longer a reply",
     "comment_removed": "Comment removed",
     "comment_resolved": "Comment resolved",
 }
@@ -38,15 +40,24 @@ class ReturnDialog(Dialog):
         self.cards.setMinimumHeight(320)
         self.cards.set_cards(len(report.lines), lambda index: self._card(report.lines[index]))
         self.cards.chosen.connect(self._go)
-        self.lay_out(Label(version.summary, wrap=True), self.cards, confirm="Close", can_cancel=False)
+        warnings = list(report.notices)
+        arrival, unmarked = version.created.arrival, report.count("untracked")
+        if arrival and arrival.sender == "other_side":
+            marked = f"They made {counted(unmarked, 'change')} without marking {'them' if unmarked > 1 else 'it'}."
+            warnings.insert(0, f"{marked} You can keep or revert each in the Changes panel." if unmarked else "")
+        labels = [Label(text, "warning", wrap=True) for text in warnings if text]
+        self.lay_out(Label(version.summary, wrap=True), *labels, self.cards, confirm="Close", can_cancel=False)
 
     def _card(self, line: ReportLine) -> Card:
         colour = palette.CAUTION if line.kind == "untracked" else self._context.colours.of(line.author)
         return Card(
             [
-                [Run(f"{_KINDS[line.kind]}  ", "small bold", colour), byline(line.place, line.author)],
+                [
+                    Run(f"{_KINDS[line.kind]}  ", "small bold", colour),
+                    byline(line.anchor.place if line.anchor else "", line.author),
+                ],
                 [Run(line.description)] if line.description else [],
-                redline(line.before, line.after, colour),
+                around(line.anchor, redline(line.before, line.after, colour)),
             ],
             colour,
         )

@@ -51,7 +51,8 @@ class CommentsPanel(QWidget):
         self.cards.chosen.connect(self._show)
         context.commands.bind("comment", self._compose, context.can_annotate)
         adding = row(context.commands.button("comment", small=True), STRETCH, margins=(12, 10))
-        self.setLayout(column(self.composer, adding, self.cards, spacing=0))
+        self.setLayout(layout := column(self.composer, adding, self.cards, spacing=0))
+        layout.setStretch(2, 1)
 
     @property
     def title(self) -> str:
@@ -125,7 +126,7 @@ class CommentsPanel(QWidget):
         if not self._context.can_edit() or not isinstance(thread, Thread):
             return []
         reply = Draft(
-            f"Reply to {thread.comments[0].author}",
+            f"On {thread.comments[0].author}’s comment. Choose Comment to answer them.",
             (lambda review, text: notes.add_note(review, anchor, text))
             if (anchor := self._anchor(entry.where))
             else None,

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QFrame
 
 from studio.review.review import Review
-from ui.widgets import STRETCH, Label, Line, button, column, row, set_role, set_tip, tell, text_box
+from ui.widgets import STRETCH, Label, button, column, row, set_role, set_tip, tell, text_box
 from ui.workbench import Workbench
 
 Writer = Callable[[Review, str], None]
@@ -39,7 +39,7 @@ class Composer(QFrame):
         for kind in (self.private, self.shared):
             kind.setCheckable(True)
             kinds.addButton(kind)
-        self._about, self._audience = Line(role="muted"), Label(role="muted", wrap=True)
+        self._about, self._audience = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self.text = text_box("Text of the note or comment", 88)
         self.text.textChanged.connect(self._describe)
         self.submit = button("", self._submit, "primary", small=True)

@@ -15,6 +15,7 @@ from studio.wording import counted, when
 from surfaces import palette
 from ui.cards import Card, CardList, Run, byline
 from ui.context import Context
+from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
 from ui.widgets import Line, column, row, set_tip
 
@@ -39,8 +40,10 @@ def _actions(context: Context, version: Version) -> list[tuple[str, Callable[[],
     actions: list[tuple[str, Callable[[], object]]] = [("View", partial(context.view_version, version))]
     if can_restore(context, version):
         actions.append(("Restore", partial(restore, context, version)))
-    if version.report_ref:
-        actions.append(("What came back", partial(show_return, context, version)))
+    if version.set_aside and version.number in context.state.unseen_versions and context.can_edit():
+        actions.append(("Merge…", partial(begin_merge, context, version)))
+    if version.created.arrival:
+        actions.append(("Details", partial(show_return, context, version)))
     return actions
 
 
@@ -68,7 +71,7 @@ class VersionsPanel(QWidget):
         state = self._context.state
         is_current = version.number == state.current_number
         stamps = [OUTCOMES[each.decided.action] for each in state.decisions if each.version.number == version.number]
-        stamps += ["Current"] * is_current + ["Set aside"] * version.set_aside
+        stamps += ["Current"] * is_current + ["Not merged"] * (version.number in state.unseen_versions)
         who = f"Opened by {version.actor.name}" if version.number == 1 else version.actor.name
         lines = [
             [Run(f"Version {version.number}  ", "bold"), Run(" · ".join(stamps), "small bold", palette.ACCENT)],

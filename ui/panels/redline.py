@@ -3,6 +3,7 @@
 import re
 
 from studio.content import LINE_BREAK, OBJECT, PAGE_BREAK, Change, Content
+from studio.records.base import TextAnchor
 from surfaces import palette
 from ui.cards import Run
 
@@ -18,6 +19,7 @@ _KINDS = {
     "field_update": "Field",
     "unknown_native_revision": "Not supported here",
 }
+ORIGIN_NAMES = {"untracked": "Not tracked", "accepted": "Accepted outside", "rejected": "Rejected outside"}
 _SIGNS = {"\n": "¶ ", LINE_BREAK: "↵ ", PAGE_BREAK: "[Page break]", "\t": " → ", OBJECT: ""}
 _LONGEST = 220
 _CONTEXT = 32
@@ -55,8 +57,23 @@ def in_context(change: Change, content: Content, colour: str) -> list[Run]:
     paragraphs = content.paragraphs_between(start, end)
     first, last = max(paragraphs[0].start, start - _CONTEXT), max(end, min(paragraphs[-1].end, end + _CONTEXT))
     lead, trail = content.final(first, start), content.final(end, last)
-    if first > paragraphs[0].start:
+    cut = first > paragraphs[0].start, last < paragraphs[-1].end
+    return _between(lead, redline(change.before, change.after, colour), trail, cut)
+
+
+def around(anchor: TextAnchor | None, runs: list[Run]) -> list[Run]:
+    if anchor is None or not runs:
+        return runs
+    lead, trail = (
+        anchor.prefix.rpartition("\n")[2],
+        "" if anchor.quote.endswith("\n") else anchor.suffix.partition("\n")[0],
+    )
+    return _between(lead, runs, trail, (lead == anchor.prefix != "", trail == anchor.suffix != ""))
+
+
+def _between(lead: str, runs: list[Run], trail: str, cut: tuple[bool, bool]) -> list[Run]:
+    if cut[0]:
         lead = re.sub(r"^\S* ?", "…", lead, count=1)
-    if last < paragraphs[-1].end:
+    if cut[1]:
         trail = re.sub(r" ?\S*$", "…", trail, count=1)
-    return [Run(one_line(lead), "serif"), *redline(change.before, change.after, colour), Run(one_line(trail), "serif")]
+    return [Run(one_line(lead), "serif"), *runs, Run(one_line(trail), "serif")]

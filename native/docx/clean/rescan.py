@@ -1,0 +1,129 @@
+"""Reads a scrubbed file afresh: first for what should have gone, then for what a person should look at."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from native.docx.clean.content import fields, hidden_leaves
+from native.docx.clean.pruning import COMMENT_PARTS
+from native.docx.formatting import Formatting
+from native.docx.index import Index
+from native.docx.names import COMMENT_MARKERS, A, Element, W, child, integer
+from native.docx.package import Package
+from studio.content import Block, Paragraph
+from studio.errors import UserError
+from studio.wording import counted, quoted
+
+_INTERNAL_HOSTS = (".local", ".internal", ".lan", ".corp", ".intranet", ".sharepoint.com", ".cloudimanage.com")
+_FIELD_WITH_ADDRESS = re.compile(
+    r'\s*(?:HYPERLINK|INCLUDE\w+|LINK\s+\S+|RD|DDE\w*\s+\S+)\s+("[^"]+"|[^\s\\]\S*)', re.IGNORECASE
+)
+_SMALLEST_LEGIBLE = 2.5
+_EXAMPLES = 3
+
+
+def rescan(data: bytes, name: str, *, keep_comments: bool) -> list[str]:
+    package = Package(data, name)
+    if survivor := next(_survivors(package, keep_comments=keep_comments), None):
+        raise UserError(f"“{name}” could not be cleaned: {survivor} would remain. Nothing was saved.")
+    return list(_worries(package))
+
+
+def _survivors(package: Package, *, keep_comments: bool) -> Iterator[str]:
+    roots = [package.tree(part) for part in package.story_parts()]
+    marked = any(next(root.iter(*COMMENT_MARKERS), None) is not None for root in roots)
+    if not keep_comments and (marked or any(map(package.related, COMMENT_PARTS))):
+        yield "comments"
+    if hidden_leaves(package):
+        yield "hidden text"
+    if len(package.relationship_entries("")) > 1 or package.related("customXml"):
+        yield "document properties"
+    settings = package.related_tree("settings")
+    if child(settings, W + "docVars") is not None or child(settings, W + "attachedTemplate") is not None:
+        yield "document variables or a template’s path"
+
+
+def _worries(package: Package) -> Iterator[str]:
+    parts = package.story_parts()
+    roots = [package.tree(part) for part in parts]
+    links = [link for part in parts for link in package.relationships(part).values()]
+    charts = [link for each in links if each.kind == "chart" for link in package.relationships(each.part).values()]
+    if embedded := {link.part for link in (*links, *charts) if link.kind in ("oleObject", "package", "aFChunk")}:
+        yield f"{counted(len(embedded), 'embedded file')}, which can hold anything"
+    if package.related("vbaProject"):
+        yield "Macros"
+    content = Index(package, Formatting.read(package), {}).content
+    if unseen := [text for story in content.stories for text in _invisible_text(story.blocks, "")]:
+        yield f"White or tiny text: {_examples(unseen)}"
+    if addresses := [each for each in _addresses(package, parts) if _is_internal(each)]:
+        yield f"Links to files or internal sites: {_examples(addresses)}"
+    if cropped := sum(
+        any(integer(each) > 0 for each in crop.values()) for root in roots for crop in root.iter(A + "srcRect")
+    ):
+        yield f"{counted(cropped, 'cropped picture')}, whose hidden parts are still in the file"
+    if tagged := {
+        link.part for link in links if link.kind == "image" and b"Exif\0\0" in package.data(link.part)[:4096]
+    }:
+        yield f"{counted(len(tagged), 'picture')} with camera or editing data"
+    if marks := [each.get("string", "") for root in roots for each in root.iter("{*}textpath") if each.get("string")]:
+        yield f"A watermark: {_examples(marks)}"
+    if _has(roots, W + "listItem", W + "listEntry"):
+        yield "Drop-down lists, with the options that were not chosen"
+    if any(each.get(W + "ed") for root in roots for each in root.iter(W + "permStart")):
+        yield "The names of people allowed to edit protected passages"
+
+
+def _has(roots: list[Element], *tags: str) -> bool:
+    return any(next(root.iter(*tags), None) is not None for root in roots)
+
+
+def _examples(texts: list[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    more = f" and {len(distinct) - _EXAMPLES:,} more" if distinct[_EXAMPLES:] else ""
+    return ", ".join(quoted(text, 70) for text in distinct[:_EXAMPLES]) + more
+
+
+def _invisible_text(blocks: list[Block], backdrop: str) -> Iterator[str]:
+    for block in blocks:
+        if not isinstance(block, Paragraph):
+            for cell in (each for row in block.rows for each in row):
+                yield from _invisible_text(cell.blocks, cell.look().shading or backdrop)
+            continue
+        look = block.look()
+        for span in look.spans:
+            behind = span.look.background or look.shading or backdrop or "#ffffff"
+            is_unseen = _is_near(span.look.colour, behind) or span.look.size < _SMALLEST_LEGIBLE
+            if is_unseen and any(map(str.isalpha, span.text)):
+                yield span.text
+
+
+def _is_near(colour: str, other: str) -> bool:
+    return bool(colour) and all(
+        abs(a - b) < 24 for a, b in zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    )
+
+
+def _addresses(package: Package, parts: list[str]) -> Iterator[str]:
+    sources = {*parts, *(link.part for part in parts for link in package.relationships(part).values())}
+    for entry in (each for source in sorted(sources) for each in package.relationship_entries(source).values()):
+        if entry.get("TargetMode") == "External":
+            yield entry.get("Target", "")
+    for part in parts:
+        for instruction, _ in fields(package.tree(part)):
+            if found := _FIELD_WITH_ADDRESS.match(instruction):
+                yield found[1].strip('"')
+
+
+def _is_internal(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return True
+    if parts.scheme not in ("http", "https"):
+        return parts.scheme not in ("mailto", "tel", "about") and not address.startswith("#")
+    host = parts.hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_private
+    except ValueError:
+        return "." not in host or host.endswith(_INTERNAL_HOSTS)

@@ -1,0 +1,1 @@
+"""Marks the differences from an old document as tracked changes in a new one."""

@@ -1,0 +1,150 @@
+"""Whether formatting differs."""
+
+from native.docx.formatting import Formatting, Source
+from native.docx.importing import Importer
+from native.docx.names import PPR, RPR, TEXT, Element, W, child, is_on, points, value
+from native.docx.numbering import ListItem
+from native.docx.package import Package
+from native.docx.properties import Properties, merged, read_properties
+from studio.looks import TextLook
+
+# Bookkeeping that Word rewrites by itself, and that shows nowhere.
+_NOISE = ("lang", "noProof", "rFonts.hint", "numPr.", "headerReference", "footerReference", "printerSettings", "hidden")
+_SIZE_SLACK, _INDENT_SLACK = 1, 9  # Points.
+_SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "dstrike", "vanish", "rtl", "keepNext", "keepLines"}
+_SWITCHES |= {"pageBreakBefore", "widowControl", "contextualSpacing", "bidi", "cantSplit", "tblHeader", "titlePg"}
+
+
+def significant(element: Element | None) -> Properties:
+    found = read_properties(element)
+    for key in [key for key in found if key in _SWITCHES or key.startswith(_NOISE)]:
+        if key in _SWITCHES:
+            found[key] = str(is_on(found[key]))
+        else:
+            del found[key]
+    return found
+
+
+class Appearance:
+    """Strictly, any difference in what is written counts. Leniently, only one that shows, since each editor
+    spells the same formatting its own way.
+    """
+
+    def __init__(self, importer: Importer, *, lenient: bool) -> None:
+        self._old, self._new = importer.source_formatting, importer.target_formatting
+        self._lists, self.lenient = importer.lists, lenient
+        parts = [
+            (package, package.related(kind))
+            for package in (importer.source, importer.target)
+            for kind in ("styles", "numbering")
+        ]
+        data = [package.data(part) if part else None for package, part in parts]
+        self.same_definitions = data[:2] == data[2:]
+        # Another program also converts: it swaps fonts that it lacks, and rounds sizes and indents.
+        self._converted = _saved_by(importer.source) != _saved_by(importer.target)
+
+    def runs_differ(
+        self, old: Element | None, new: Element | None, old_paragraph: Element, new_paragraph: Element
+    ) -> bool:
+        if child(new, W + "rPrChange") is not None or significant(old) == significant(new):
+            return False
+        if not self.lenient:
+            return True
+        one, other = _seen(self._old, old_paragraph, old), _seen(self._new, new_paragraph, new)
+        if self._converted and abs(one.size - other.size) <= _SIZE_SLACK:
+            one = one._replace(family=other.family, size=other.size, spacing=other.spacing)
+        return one != other
+
+    def paragraphs_differ(self, old: Element, new: Element) -> bool:
+        before, after = child(old, PPR), child(new, PPR)
+        if child(after, W + "pPrChange") is not None:
+            return False
+        if self.lenient and next(new.iter(TEXT), None) is None:
+            return False
+        if not self.same_list(old, new):
+            return True
+        if significant(before) == significant(after):
+            return False
+        if not self.lenient:
+            return True
+        one, other = (
+            Source(each, formatting, lambda _: b"").frame() for each, formatting in ((old, self._old), (new, self._new))
+        )
+        slack = _INDENT_SLACK if self._converted else 0.5
+        return one[0] != other[0] or any(abs(a - b) > slack for a, b in zip(one[1:], other[1:], strict=True))
+
+    def same_list(self, old: Element, new: Element) -> bool:
+        one, other = self.old_item(old), _item(self._new, new)
+        if self.lenient:
+            return _shown_as(one) == _shown_as(other)
+        if one is None or other is None:
+            return one is other
+        return one.level == other.level and self._lists.match(one.list, other.list)
+
+    def old_item(self, paragraph: Element) -> ListItem | None:
+        return _item(self._old, paragraph)
+
+    def inherits_alike(self, paragraph: Element) -> bool:
+        """Whether an old paragraph that takes its list from its style would get the same list in the new file."""
+        if child(paragraph, PPR, W + "numPr", W + "numId") is not None:
+            return True
+        if self._new.styles.element(_style_id(self._old, paragraph)) is None:
+            return True  # Its style comes with it.
+        return self.same_list(paragraph, paragraph)
+
+    def others_differ(self, old: Element | None, new: Element | None) -> bool:
+        """The properties of a table, a row, a cell or a section."""
+        if new is not None and child(new, f"{new.tag!s}Change") is not None:
+            return False
+        before, after = significant(old), significant(new)
+        if self.lenient:
+            sizes = [
+                key
+                for key in before.keys() & after.keys()
+                if key.startswith(("pgSz.w", "pgSz.h", "pgMar.l", "pgMar.r"))
+            ]
+            return any(abs(points(before[key]) - points(after[key])) > 2 for key in sizes)
+        return before != after
+
+    def styles_differ(self, style_id: str, tag: str) -> bool:
+        old, new = (child(each.styles.element(style_id), tag) for each in (self._old, self._new))
+        if child(new, f"{tag}Change") is not None or significant(old) == significant(new):
+            return False
+        if not self.lenient:
+            return True
+        one, other = (
+            _plain(each.text_look(merged(each.styles.run_defaults, each.styles.get(style_id).run), {}))
+            for each in (self._old, self._new)
+        )
+        return tag == RPR and (one.hidden, one.colour, one.strike) != (other.hidden, other.colour, other.strike)
+
+
+def _saved_by(package: Package) -> str:
+    part = next((link.part for link in package.relationships("").values() if link.kind == "extended-properties"), None)
+    return (part and package.tree(part).findtext("{*}Application")) or ""
+
+
+def _style_id(formatting: Formatting, paragraph: Element) -> str:
+    return formatting.styles.id_or_default(value(paragraph, PPR, W + "pStyle"), "paragraph")
+
+
+def _item(formatting: Formatting, paragraph: Element) -> ListItem | None:
+    return formatting.numbering.item(child(paragraph, PPR), _style_id(formatting, paragraph))
+
+
+def _shown_as(item: ListItem | None) -> tuple[str, str] | None:
+    level = item.list.levels[item.level] if item else None
+    if level is None or not level.pattern or level.format == "none":
+        return None
+    return level.format, "" if level.format == "bullet" else level.pattern
+
+
+def _seen(formatting: Formatting, paragraph: Element, properties: Element | None) -> TextLook:
+    styles = formatting.styles
+    inherited = merged(styles.run_defaults, styles.get(_style_id(formatting, paragraph)).run)
+    return _plain(formatting.text_look(inherited, read_properties(properties)))
+
+
+def _plain(look: TextLook) -> TextLook:
+    background = look.background.replace("#ffffff", "")
+    return look._replace(colour=look.colour.replace("#000000", ""), background=background)

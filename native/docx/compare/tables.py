@@ -1,0 +1,116 @@
+"""Compares two tables by row, then by cell."""
+
+from collections.abc import Callable
+
+from native.docx.compare.context import Parts
+from native.docx.compare.lines import pending_on
+from native.docx.compare.removed import bare_copy
+from native.docx.compare.tracker import new_element
+from native.docx.names import CELL, DEL, INS, ROW, TABLE, VAL, Element, W, child
+from native.docx.schema import ensure_child, insert_in_order
+from native.docx.tables import children
+from studio.alignment import Pair, align, gaps, refined
+
+# For a table and for a row: the tag of its members, of their properties, and of their insertion and deletion.
+_MEMBERS = {TABLE: (ROW, W + "trPr", INS, DEL), ROW: (CELL, W + "tcPr", W + "cellIns", W + "cellDel")}
+_GRID = W + "tblGrid"
+
+
+def align_in_step(old: list[str], new: list[str]) -> list[Pair]:
+    """As `align`, and where as many went as came, they are the same ones rewritten."""
+    return refined(
+        align(old, new), len(old), len(new), lambda a, b: [(at, at) for at in range(len(a))] if len(a) == len(b) else []
+    )
+
+
+def compare_tables(parts: Parts, old: Element | None, new: Element | None, place: Callable[[Element], None]) -> None:
+    if new is None:
+        assert old is not None
+        place(new := _shell(parts, old, W + "tblPr", _GRID))
+    elif old is not None:
+        parts.compare_properties(old, new, W + "tblPr")
+        _compare_grids(parts, old, new)
+    _compare_members(parts, old, new, whole=old is None or child(new, ROW) is None)
+
+
+def _shell(parts: Parts, old: Element, *properties: str) -> Element:
+    shell = new_element(str(old.tag))
+    shell.extend([bare_copy(parts, each) for each in old.iterchildren(*properties)])
+    return shell
+
+
+def _compare_grids(parts: Parts, old: Element, new: Element) -> None:
+    before, after = ([each.get(W + "w") for each in table.iterfind(f"{_GRID}/{W}gridCol")] for table in (old, new))
+    if before != after and (not parts.whole.lenient or _widest(old) != _widest(new)):
+        grid = ensure_child(new, _GRID)
+        if child(grid, W + "tblGridChange") is None:
+            # The grid's change has no author, so it needs one that does beside it.
+            if child(new, W + "tblPr", W + "tblPrChange") is None:
+                parts.record_properties(child(old, W + "tblPr"), new, W + "tblPr")
+            parts.record_properties(child(old, _GRID), new, _GRID)
+
+
+def _widest(table: Element) -> int:
+    return max((len(list(children(row, CELL))) for row in children(table, ROW)), default=0)
+
+
+def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: bool) -> None:
+    """A table's rows, or a row's cells. Cells that come or go with their whole row need no mark."""
+    tag, properties, inserted, deleted = _MEMBERS[str(new.tag)]
+    olds, news = [] if old is None else list(children(old, tag)), list(children(new, tag))
+    tracker, marks = parts.whole.tracker, tag == ROW or not whole
+    pairs = _pairs(parts, olds, news, properties)
+    for (gone, added), pair in zip(gaps(pairs, len(olds), len(news)), [*pairs, None], strict=True):
+        for member in (olds[at] for at in gone):
+            shell = _shell(parts, member, W + "tblPrEx", properties)
+            if added.start < len(news):
+                news[added.start].addprevious(shell)
+            else:
+                new.append(shell)
+            if marks:
+                _flag(shell, properties, tracker.removal(*pending_on(child(member, properties)), deleted))
+            _compare_member(parts, member, shell, whole=True)
+        for member in (news[at] for at in added):
+            if parts.whole.lenient and tag == CELL and not whole and not parts.new.text_within(member).strip():
+                continue  # LibreOffice pads short rows with empty cells.
+            if marks and pending_on(child(member, properties))[0] is None:
+                _flag(member, properties, tracker.revision(inserted))
+            _compare_member(parts, None, member, whole=True)
+        if pair:
+            before, member = olds[pair[0]], news[pair[1]]
+            decision = tracker.decision(
+                pending_on(child(before, properties)), pending_on(child(member, properties)), inserted
+            )
+            if decision is not None:
+                _flag(member, properties, decision)
+            for each in (properties, W + "tblPrEx") if tag == ROW else (properties,):
+                parts.compare_properties(before, member, each)
+            _compare_member(parts, before, member, whole=False)
+
+
+def _flag(member: Element, tag: str, revision: Element) -> None:
+    properties = ensure_child(member, tag)
+    if member.tag == ROW and len(properties) == 0:  # Validators want a setting here, though Word writes none.
+        properties.append(new_element(W + "hidden", {VAL: "0"}))
+    insert_in_order(properties, revision)
+
+
+def _compare_member(parts: Parts, old: Element | None, new: Element, *, whole: bool) -> None:
+    if new.tag == ROW:
+        _compare_members(parts, old, new, whole=whole)
+    else:
+        parts.compare(old, new)
+
+
+def _pairs(parts: Parts, olds: list[Element], news: list[Element], properties: str) -> list[Pair]:
+    was_new, is_new = ([pending_on(child(each, properties))[0] is not None for each in side] for side in (olds, news))
+    if len(olds) == len(news) and properties == W + "tcPr" and was_new == is_new:
+        return [(at, at) for at in range(len(olds))]
+    # A row that is pending insertion is known by all its words; any other, by those it has in any case.
+    keys = [
+        [reader.text_within(each, as_marked=flag) for each, flag in zip(side, flags, strict=True)]
+        for reader, side, flags in ((parts.old, olds, was_new), (parts.new, news, is_new))
+    ]
+    candidates = [at for at, flag in enumerate(is_new) if not flag or any(was_new)]
+    pairs = align_in_step(keys[0], [keys[1][at] for at in candidates])
+    return [(one, candidates[other]) for one, other in pairs if was_new[one] or not is_new[candidates[other]]]

@@ -1,0 +1,31 @@
+"""A document's sections, and which header and footer each of them shows."""
+
+from native.docx.names import SECTION, Element, R, W, ancestor, is_on, value
+from native.docx.package import Package
+
+REFERENCES = {W + "headerReference": "header", W + "footerReference": "footer"}
+Slot = tuple[str, str]  # "header" or "footer", and "default", "first" or "even".
+SLOTS: list[Slot] = [(kind, pages) for kind in REFERENCES.values() for pages in ("default", "first", "even")]
+
+
+def sections(package: Package) -> list[Element]:
+    return [each for each in package.tree(package.main).iter(SECTION) if ancestor(each, W + "sectPrChange") is None]
+
+
+def margins(package: Package) -> dict[Element, dict[Slot, str]]:
+    """By section, the part in each slot. A section that names none has the one before it."""
+    links = package.relationships(package.main)
+    found: dict[Element, dict[Slot, str]] = {}
+    current: dict[Slot, str] = {}
+    for section in sections(package):
+        for reference in section.iterchildren(*REFERENCES):
+            if link := links.get(reference.get(R + "id", "")):
+                current = current | {(REFERENCES[str(reference.tag)], reference.get(W + "type", "default")): link.part}
+        found[section] = current
+    return found
+
+
+def is_shown(package: Package, section: Element, slot: Slot) -> bool:
+    if slot[1] == "even":
+        return is_on(value(package.related_tree("settings"), W + "evenAndOddHeaders"))
+    return slot[1] != "first" or is_on(value(section, W + "titlePg"))

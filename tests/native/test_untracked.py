@@ -1,0 +1,100 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from native.docx.document import WordDocument
+from tests.support.documents import (
+    changes_in,
+    docx,
+    p,
+    r,
+    read,
+    redlined,
+    revealed,
+    row,
+    settled,
+    signed,
+    table,
+    text_of,
+)
+from tests.support.meaning import meaning
+from tests.support.strategies import document_pairs, tracked_documents
+
+
+def found(sent, back):
+    changes = revealed(docx(*sent), docx(*back)).content.changes
+    return [(each.origin, each.author, each.before, each.after) for each in changes if each.origin != "tracked"]
+
+
+def test_an_untracked_edit_is_found_beside_tracked_ones():
+    back = ["The Supplier shall {+promptly +}suspend in {-30-}{+45+} days"]
+    assert found(["The Supplier shall not suspend in {-30-}{+45+} days"], back) == [("untracked", "", "not ", "")]
+
+
+def test_tracked_editing_raises_no_alarm():
+    sent = ["The Supplier pays {+all+} fees.", "Second clause.", "", table(row("a", "b")), "End"]
+    back = ["The Sup{+p+}plier¶+", " pays {+allx+} {-fees-}.", "Second clause.¶+", "{+New.+}", ""]
+    back += [table(row("{+n+}¶+", "{+m+}¶+", properties=f"<ins {signed()}/>"), row("a", "b")), "End"]
+    assert found(sent, back) == []
+
+
+def test_decisions_made_outside_are_named_as_such():
+    sent = ["Pay in {-30-}{+45+} days by {-cheque-}{+transfer+}.", "{+A new clause here.+}¶+", "End"]
+    assert found(sent, ["Pay in 45 days by cheque.", "A new clause here.", "End"]) == [
+        ("accepted", "Ann", "30", "45"),
+        ("rejected", "Ann", "transfer", "cheque"),
+        ("accepted", "Ann", "", "A new clause here.\n"),
+    ]
+
+
+def test_words_slipped_out_of_our_own_pending_insertion_are_caught():
+    assert found(["It {+shall not be+} so"], ["It {+shall be+} so"]) == [("rejected", "Ann", "not ", "")]
+
+
+def test_reverting_a_decision_makes_the_change_pending_again():
+    sent = docx("Pay in {-30-}{+45+} days by {-cheque-}{+transfer+}.")
+    document = revealed(sent, docx("Pay in 45 days by cheque."))
+    document.decide([each.id for each in document.content.changes], accept=False)
+    assert [(each.origin, each.author) for each in document.content.changes] == [("tracked", "Ann")] * 2
+    assert changes_in(document) == [("30", "45"), ("cheque", "transfer")]
+
+
+def test_hiding_or_whitening_text_is_caught():
+    for trick in ("<vanish/>", '<color val="FFFFFF"/>', '<sz val="2"/>'):
+        assert len(found(["shall not pay"], [p(r("shall ") + r("not", trick) + r(" pay"))])) == 1
+
+
+def test_a_file_cannot_pass_its_own_changes_off_as_inferred():
+    forged = docx(p("a{+b+}", by="guess|untracked|"))
+    assert [each.origin for each in WordDocument(forged, "x", "secret").content.changes] == ["tracked"]
+
+
+@given(tracked_documents)
+def test_an_unchanged_file_has_nothing_to_reveal(data):
+    assert all(each.origin == "tracked" for each in revealed(data, data).content.changes)
+
+
+@given(document_pairs())
+def test_an_honest_redline_has_no_untracked_wording(pair):
+    changes = revealed(pair[0], redlined(*pair)).content.changes
+    assert [each for each in changes if each.origin != "tracked" and (each.before + each.after).strip()] == []
+
+
+@given(document_pairs())
+def test_keeping_all_gives_what_came_back_and_reverting_all_what_was_sent(pair):
+    for keep, expected in ((True, pair[1]), (False, pair[0])):
+        document = revealed(*pair)
+        document.settle(accept=keep, only_inferred=True)
+        assert text_of(document) == text_of(expected)
+
+
+@given(tracked_documents, st.randoms(use_true_random=False))
+def test_whatever_was_decided_outside_can_be_kept_or_taken_back(sent, random):
+    outside = read(sent)
+    for _ in range(random.randint(1, 3)):
+        if changes := outside.content.changes:
+            outside.decide([random.choice(changes).id], accept=random.random() < 0.5)
+    for keep, expected in ((True, outside.to_bytes()), (False, sent)):
+        document = revealed(sent, outside.to_bytes())
+        document.settle(accept=keep, only_inferred=True)
+        result, wanted = (settled(each, accept=True) for each in (document.to_bytes(), expected))
+        assert meaning(result, formatting=False) == meaning(wanted, formatting=False)

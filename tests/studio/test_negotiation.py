@@ -1,0 +1,175 @@
+"""Versions from outside, through the review: untracked edits, comments' identity, merges and output modes."""
+
+import json
+import re
+
+import pytest
+
+from native.formats import open_artifact
+from native.roundtrip.trips import Trips
+from studio.anchors import anchor_at
+from studio.comment_identity import identity
+from studio.errors import UnrelatedError, UserError
+from studio.gate import decisions
+from studio.gate.outputs import OutputChoice
+from studio.gate.preflight import prepare
+from studio.gate.verification import decisions_on, store_faults
+from studio.review import editing, merging, notes, outside, versions
+from studio.review.review import Review
+from tests.support.documents import ME, changes_in, docx, edited, p, parts_of, read, span, text_of, zipped
+
+DRAFT = docx("The Supplier shall not suspend.", "Pay in {-30-}{+45+} days.", "Notices are in writing.")
+SLY = docx("The Supplier shall suspend.", "Pay in {-30-}{+45+} days.", p("Notices are in writing{+ only+}.", by="Bob"))
+
+
+@pytest.fixture
+def receive(tmp_path):
+    def from_other_side(review, data, base=1):
+        (path := tmp_path / f"theirs-{len(review.state.versions)}.docx").write_bytes(data)
+        return Trips(review).import_file(path, base=review.state.versions[base - 1])
+
+    return from_other_side
+
+
+def decide(review, words, *, accept):
+    change = next(each for each in review.content.changes if words in each.before + each.after)
+    editing.decide(review, [change.id], accept=accept, revision=review.state.document_revision)
+
+
+def approved(review, tmp_path, **choice):
+    prepared = prepare(review, "approve_continue", choice=OutputChoice(**choice) if choice else None)
+    decisions.approve(review, prepared, out := tmp_path / f"out-{review.state.sequence}.docx")
+    return out.read_bytes()
+
+
+def test_an_unmarked_change_is_shown_and_the_stored_version_is_still_their_bytes(start, receive):
+    version = receive(review := start(DRAFT), SLY)
+    assert version.summary.endswith("1 edit made without tracking · 1 tracked change")
+    assert [each.origin for each in review.content.changes] == ["untracked", "tracked", "tracked"]
+    assert review.log.read_ref(version.ref) == SLY
+    delta = json.loads(review.log.read_ref(version.checkpoint.native_revision_delta_ref))
+    assert (delta["extraction_confidence"], delta["revisions"][0]["before_text"]) == ("diff_inferred", "not ")
+    assert review.state.margins.locks == ()
+
+
+def test_reverting_it_survives_a_restart_and_reaches_the_approved_file(start, receive, store, tmp_path):
+    receive(review := start(DRAFT), SLY)
+    decide(review, "not", accept=False)
+    review = Review.load(store, review.state.id, open_artifact, "Reviewer")
+    assert text_of(approved(review, tmp_path))[0] == "The Supplier shall not suspend."
+    assert list(store_faults(store, open_artifact)) == []
+
+
+@pytest.mark.parametrize("mode", ["clean", "with_comments", "with_track_changes", "redline", "native_current"])
+def test_an_undecided_one_is_warned_of_and_its_marks_never_leave(start, receive, tmp_path, mode):
+    receive(review := start(DRAFT), SLY)
+    decide(review, "45", accept=True)
+    assert any("1 untracked change" in line.text for line in prepare(review, "approve_continue").sheet.lines)
+    data = approved(review, tmp_path, mode=mode)
+    assert not any(review.state.token.encode() in part or b"|untracked|" in part for part in parts_of(data).values())
+    assert read(data).content.final(0, 40).startswith("The Supplier shall suspend.")
+
+
+def test_untracked_edits_stay_marked_through_a_later_save(start, receive):
+    receive(review := start(DRAFT), SLY)
+    version = outside.take_in(review, outside.Incoming(edited(SLY, "Notices", "Demands"), review.state.current))
+    assert [each.before for each in review.content.changes if each.origin == "untracked"] == ["not ", "Notices"]
+    assert version.summary.endswith("1 edit made without tracking")
+
+
+def test_a_file_that_is_another_document_or_nothing_new_is_not_taken(start, receive):
+    review = start(docx(" ".join(f"lease{n}" for n in range(60))))
+    with pytest.raises(UnrelatedError):
+        receive(review, docx(" ".join(f"will{n}" for n in range(60))))
+    with pytest.raises(UserError, match="already here"):
+        receive(review, review.log.read_ref(review.state.current.ref))
+    assert len(review.state.versions) == 1
+
+
+def test_a_comment_keeps_its_identity_through_a_save_that_renumbers_everything(start, receive):
+    review = start(DRAFT)
+    for words in ("Supplier", "Notices"):
+        editing.add_comment(review, anchor_at(review.content, span(review.content, words)), "Check this")
+    before = [identity(each.comments[0], review.state.comment_ids) for each in review.content.threads]
+    parts = parts_of(review.log.read_ref(versions.checkpoint(review, "manual_checkpoint").ref))
+    for name in ("word/document.xml", "word/comments.xml"):
+        parts[name] = re.sub(rb'w:id="(\d+)"', lambda found: b'w:id="%d"' % (90_000 - int(found[1])), parts[name])
+    parts["word/comments.xml"] = re.sub(rb' w14:paraId="\w+"', b"", parts["word/comments.xml"]).replace(
+        b"Check this", b"Check this now", 1
+    )
+    version = receive(review, zipped(parts), base=2)
+    assert [identity(each.comments[0], review.state.comment_ids) for each in review.content.threads] == before
+    assert version.summary.endswith("1 comment edited")
+    maps = json.loads(review.log.read_ref(version.created.identity_map_ref))["maps"]
+    assert [each["canonical_comment_id"] for each in maps] == before
+
+
+def test_work_done_meanwhile_is_merged_with_its_comments_and_notes(start, receive):
+    review = start(DRAFT)
+    decide(review, "45", accept=False)
+    editing.add_comment(review, anchor_at(review.content, span(review.content, "in writing")), "By e-mail too?")
+    notes.add_note(review, anchor_at(review.content, span(review.content, "30 days")), "Hold firm")
+    theirs = read(SLY)
+    theirs.add_comment(span(theirs.content, "days"), "Theirs", ME)
+    version = receive(review, theirs.to_bytes())
+    content = review.content
+    assert (version.set_aside, review.state.current.summary) == (True, "Merged versions 2 and 3")
+    assert changes_in(review.artifact) == [("not ", ""), ("", " only")]
+    assert [(content.text[slice(*each.range)], each.comments[0].text) for each in content.threads] == [
+        ("days", "Theirs"),
+        ("in writing", "By e-mail too?"),
+    ]
+    assert review.notes()[0].anchor.quote == "30 days"
+
+
+def test_a_real_conflict_waits_for_a_choice_and_both_versions_are_kept(start, receive):
+    review = start(DRAFT)
+    decide(review, "45", accept=False)
+    version = receive(review, edited(DRAFT, "45", "90"))
+    assert review.state.session_state == "stale_base_requires_rebase"
+    assert [each[1:] for each in merging.conflicts_with(review, version)] == [("Pay in 30 days.", "Pay in 90 days.")]
+    with pytest.raises(UserError, match="Choose one side"):
+        merging.merge(review, version, {}, revision=review.state.document_revision)
+    merging.merge(review, version, {0: "ours"}, revision=review.state.document_revision)
+    assert (text_of(review.artifact)[1], review.state.unseen_versions) == ("Pay in 30 days.", [])
+    assert "90" in review.open_version(version).content.text
+
+
+def test_their_reply_to_a_clean_copy_is_compared_with_that_copy(start, receive, tmp_path):
+    review = start(DRAFT)
+    sent = approved(review, tmp_path, mode="clean")
+    version = receive(review, edited(sent, "not ", ""), base=review.state.decisions[-1].version.number)
+    assert (version.summary.rpartition(": ")[2], review.state.round_number) == ("1 edit made without tracking", 2)
+
+
+@pytest.mark.parametrize(
+    ("choice", "changes", "comments", "status"),
+    [
+        ({}, 1, 1, "approved_with_track_changes"),
+        ({"mode": "clean", "keep_comments": True}, 0, 0, "approved_clean"),
+        ({"mode": "with_comments"}, 0, 1, "approved_with_comments"),
+        ({"mode": "with_track_changes"}, 1, 0, "approved_with_track_changes"),
+        ({"mode": "redline", "against": 1}, 1, 0, "approved_with_track_changes"),
+        ({"mode": "native_current"}, 1, 1, "approved_with_track_changes"),
+    ],
+)
+def test_each_output_mode_carries_what_it_promises_and_is_what_is_attested(
+    start, store, tmp_path, choice, changes, comments, status
+):
+    review = start(edited(DRAFT, "<w:p>", '<w:p w:rsidR="00AB12CD">'))
+    editing.add_comment(review, anchor_at(review.content, span(review.content, "Notices")), "Shared")
+    data = approved(review, tmp_path, **choice)
+    content, ((_, decision),) = read(data).content, decisions_on(store, data)
+    package = json.loads(review.log.read_ref(decision.decided.packages["approved_review_package_out"]))
+    assert (len(content.changes), len(content.threads), package["approval_status"]) == (changes, comments, status)
+    assert (b"00AB12CD" in parts_of(data)["word/document.xml"]) == (package["output_mode"] == "native_current")
+    assert ("accepting 1 pending change" in decision.event.summary) == (changes == 0)
+    assert len(review.content.changes) == 1
+    assert list(store_faults(store, open_artifact)) == []
+
+
+def test_the_revisor_is_not_told_of_decisions_that_a_restore_took_back(start, tmp_path):
+    decide(review := start(DRAFT), "45", accept=True)
+    versions.restore(review, 1)
+    decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), tmp_path, "Go", set())
+    assert "user_revision_data" not in json.loads(next(tmp_path.glob("*/revisor-request.json")).read_text())

@@ -1,0 +1,51 @@
+"""Choosing files to compare: the other side's version of a review, or any two documents."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from studio.review.state import Version
+from ui.context import Context
+from ui.dialogs.base import Dialog, PathField, version_choice
+from ui.widgets import Label, column
+from ui.workbench import Workbench
+
+_EXISTING = QFileDialog.FileMode.ExistingFile
+
+
+class ImportDialog(Dialog):
+    def __init__(self, context: Context, then: Callable[[Path, Version], None]) -> None:
+        super().__init__(context.view, "Import the other side’s version")
+        self._versions, self._then = context.state.versions, then
+        self.file = PathField("The file that they sent", "", _EXISTING)
+        self.base = version_choice(context.state, "The version that they worked from")
+        self.lay_out(
+            Label("It is compared with what they had, so that changes they did not mark show too.", wrap=True),
+            self.file,
+            column(Label("The version that they worked from"), self.base, spacing=4),
+            confirm="Import",
+        )
+
+    def confirmed(self) -> None:
+        if (path := self.file.path) is None:
+            self.complain("Choose the file that they sent.")
+            return
+        self.accept()
+        self._then(path, self._versions[self.base.currentData() - 1])
+
+
+class CompareDialog(Dialog):
+    def __init__(self, parent: QWidget, bench: Workbench) -> None:
+        super().__init__(parent, "Compare two documents")
+        self._bench = bench
+        self.old, self.new = PathField("Earlier document", "", _EXISTING), PathField("Later document", "", _EXISTING)
+        effect = Label("The redline opens as a new review. Neither file is changed.", wrap=True)
+        self.lay_out(effect, self.old, self.new, confirm="Compare")
+
+    def confirmed(self) -> None:
+        if (old := self.old.path) is None or (new := self.new.path) is None:
+            self.complain("Choose both documents.")
+            return
+        self.accept()
+        self._bench.open_comparison(old, new)
