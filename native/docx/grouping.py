@@ -55,6 +55,7 @@ def group(revisions: list[Revision], index: Index) -> list[list[Revision]]:
     loose = [each for each in ordered if each not in swallowed]
     _recognise_moves(loose, index)
     _join_neighbours(loose, groups)
+    _join_tables(loose, groups)
     _join_fields(ordered, groups)
     _join_structures(ordered, by_element, groups)
     joined: dict[Revision, list[Revision]] = {}
@@ -148,6 +149,28 @@ def _starts_new_paragraph_edit(previous: Revision, revision: Revision) -> bool:
         return False
     mark = child(ancestor(revision.element, PARAGRAPH), W + "pPr", W + "rPr", str(revision.element.tag))
     return previous.adds != revision.adds and mark is None
+
+
+def _join_tables(ordered: list[Revision], groups: _Groups) -> None:
+    """A paragraph mark cannot go while a table follows it, so it is decided with the rows beside it."""
+    marks = {
+        (each.range[1], each.actor, each.adds): each
+        for each in ordered
+        if each.range and each.scope is Scope.PARAGRAPH_MARK
+    }
+    starts = {
+        (each.range[0], each.actor, each.adds): each
+        for each in reversed(ordered)
+        if each.range and each.scope in _CONTENT
+    }
+    for row in ordered:
+        if row.scope is Scope.ROW and row.range:
+            for neighbour in (
+                marks.get((row.range[0], row.actor, row.adds)),
+                starts.get((row.range[1], row.actor, row.adds)),
+            ):
+                if neighbour and ancestor(neighbour.element, CELL) is ancestor(row.element, CELL):
+                    groups.join(row, neighbour)
 
 
 def _join_fields(ordered: list[Revision], groups: _Groups) -> None:

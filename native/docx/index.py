@@ -13,11 +13,14 @@ from native.docx.names import (
     ALTERNATIVES,
     COMMENT_MARKERS,
     DEL,
+    DELETED_TEXT,
+    FALLBACK,
     ID,
     MOVE_FROM,
     NOTE_REFERENCES,
     PARAGRAPH,
     TABLE,
+    TEXT,
     Element,
     R,
     W,
@@ -42,6 +45,7 @@ _NOTE_KINDS: tuple[StoryKind, ...] = ("footnote", "endnote")
 _MARGIN_KINDS: tuple[StoryKind, ...] = ("header", "footer")
 _BOX_LOOK = CellLook(Borders(*[Border(0.5, "#9aa3b2")] * 4), "", (7.2, 3.6, 7.2, 3.6))
 _AUTOMATIC_LISTS = {"AUTONUM": "LegalDefault", "AUTONUMLGL": "LegalDefault", "AUTONUMOUT": "OutlineDefault"}
+_OUT_OF_PLACE = "This file is malformed: it has text where Word does not expect any, which is not shown here."
 _NO_INLINES: Mapping[int, Inline] = {}
 
 
@@ -98,12 +102,20 @@ class Index:
             self._add_notes(kind)
         for margin in margins.values():
             self._add_margin(margin)
+        if any(map(self._holds_unread_text, package.story_parts())):
+            self._notices.append(_OUT_OF_PLACE)
         self.content = Content(self._stories, list(self.paragraphs.values()), page, notices=self._notices)
 
     def range_of(self, element: Element) -> Range | None:
         """Where the paragraphs within an element begin and end."""
         found = [self.paragraphs[each] for each in element.iter(PARAGRAPH) if each in self.paragraphs]
         return (found[0].start, max(each.end for each in found) + 1) if found else None
+
+    def _holds_unread_text(self, part: str) -> bool:
+        unread = (each for each in self._package.tree(part).iter(PARAGRAPH) if each not in self.paragraphs)
+        return any(
+            ancestor(each, FALLBACK) is None and _has_words(each) and not _is_note_separator(each) for each in unread
+        )
 
     def _add_story(self, kind: StoryKind, name: str, container: Element, flow: _Flow) -> None:
         start = self._position
@@ -125,6 +137,8 @@ class Index:
                     yield Table([[self._cell(each, flow) for each in row] for row in grid.rows], cache(grid.look))
             elif tag in COMMENT_MARKERS:
                 self.markers.append((node, self._position))
+            elif tag == TEXT and (node.text or "").strip():
+                self._notices.append(_OUT_OF_PLACE)
             elif tag == W + "altChunk":
                 self._notices.append("Part of this document is an imported file that only Word can show.")
             elif len(node):
@@ -277,3 +291,12 @@ class Index:
     def _loader(self, part: str) -> Callable[[str], bytes]:
         package, links = self._package, self._package.relationships(part)
         return lambda link_id: package.data(links[link_id].part) if link_id in links else b""
+
+
+def _has_words(paragraph: Element) -> bool:
+    return any((each.text or "").strip() for each in paragraph.iter(TEXT, DELETED_TEXT))
+
+
+def _is_note_separator(paragraph: Element) -> bool:
+    note = ancestor(paragraph, W + "footnote", W + "endnote")
+    return note is not None and note.get(W + "type", "normal") != "normal"

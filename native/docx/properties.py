@@ -32,7 +32,7 @@ def read_properties(element: Element | None, prefix: str = "") -> Properties:
                 found[f"tab@{tab.get(W + 'pos')}"] = f"{tab.get(VAL)} {tab.get(W + 'leader', 'none')}"
         else:
             key = prefix + _SYNONYMS.get(name, name)
-            attributes = setting.items()
+            attributes = [each for each in setting.items() if each[0].startswith(W)]
             if not attributes:
                 found[key] = ""
             for attribute, text in attributes:

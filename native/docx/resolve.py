@@ -36,7 +36,7 @@ from native.docx.names import (
 )
 from native.docx.package import Package
 from native.docx.revisions import RANGE_ENDS, Revision, Scope, control_of
-from native.docx.schema import NOT_RECORDED, insert_in_order, set_child
+from native.docx.schema import NOT_RECORDED, ensure_child, insert_in_order, set_child
 from native.docx.tables import children, column_span
 
 # These outlive the text around them: dropping one would detach a comment or break a cross-reference.
@@ -59,9 +59,10 @@ def resolve(package: Package, revisions: list[Revision], journal: Journal, *, ac
             journal.confine(part, [each.element for each in in_part])
         for revision in in_part:
             journal.touch(part, revision.element)
-        resolver = _Resolver(package.tree(part), part, journal, accept)
+        resolver = _Resolver(package.tree(part), part, journal, accept, in_part)
         for revision in sorted(in_part, key=lambda each: _ORDER.index(each.scope)):
             resolver.resolve(revision)
+        resolver.close_gaps()
         dropped_notes += resolver.dropped_notes
     drop_unreferenced_notes(package, dropped_notes, journal)
 
@@ -80,7 +81,11 @@ def drop_unreferenced_notes(package: Package, dropped: list[tuple[str, str]], jo
 
 
 class _Resolver:
-    def __init__(self, root: Element, part: str, journal: Journal, accept: bool) -> None:
+    def __init__(self, root: Element, part: str, journal: Journal, accept: bool, revisions: list[Revision]) -> None:
+        self._reshaped_cells = {
+            ancestor(each.element, CELL) for each in revisions if each.element.tag == W + "tcPrChange"
+        }
+        self._heirs: dict[Element, int] = {}
         self._root, self._part, self._journal, self._accept = root, part, journal, accept
         self._range_ends: dict[tuple[object, str | None], Element] | None = None
         self.dropped_notes: list[tuple[str, str]] = []
@@ -122,7 +127,7 @@ class _Resolver:
             case Scope.PARAGRAPH_MARK if not stays:
                 remove(element)
                 if (paragraph := parent_of(parent_of(parent))).tag == PARAGRAPH:
-                    self._join_with_next(paragraph)
+                    self._join_with_next(paragraph, element)
             case _:
                 remove(element)
         if parent.tag == W + "trPr" and len(parent) == 0:
@@ -186,14 +191,20 @@ class _Resolver:
             self._discard_row(row)
             return
         position = cells.index(cell) if cell in cells else 0
-        if position and (properties := child(cells[position - 1], W + "tcPr")) is not None:
-            # Word tracks a merge as the removal of cells, so their columns pass to the cell on the left.
-            span = column_span(cells[position - 1]) + column_span(cell)
-            if _row_width(cells) <= _grid_width(cell):
-                set_child(properties, W + "gridSpan", str(span))
+        if position and cells[position - 1] in self._reshaped_cells:
+            self._heirs[cells[position - 1]] = self._heirs.get(cells[position - 1], 0) + column_span(cell)
         self._discard_block(cell)
 
-    def _join_with_next(self, paragraph: Element) -> None:
+    def close_gaps(self) -> None:
+        """Word tracks a merge as the removal of cells, so their columns pass to the cell on the left."""
+        for cell, vacated in self._heirs.items():
+            row, table = ancestor(cell, ROW), ancestor(cell, TABLE)
+            if row is not None and table is not None:
+                gap = min(vacated, max(map(_row_width, children(table, ROW))) - _row_width(row))
+                if gap > 0:
+                    set_child(ensure_child(cell, W + "tcPr"), W + "gridSpan", str(column_span(cell) + gap))
+
+    def _join_with_next(self, paragraph: Element, mark: Element) -> None:
         """Formatting lives in the paragraph mark, so the joined paragraph is the later one."""
         content = paragraph[_content_start(paragraph) :]
         following = _next_block(paragraph)
@@ -202,8 +213,14 @@ class _Resolver:
             start = _content_start(following)
             following[start:start] = content
             self._discard_block(paragraph)
-        elif all(map(_shows_nothing, content)) and not _needs_paragraph(paragraph):
-            self._discard_block(paragraph)
+        elif not _needs_paragraph(paragraph):
+            shown = [each for each in content if not _shows_nothing(each)]
+            if not shown:
+                self._discard_block(paragraph)
+            elif all(each.tag == mark.tag for each in shown):
+                # There is nothing to join, and the paragraph is now there only for someone's pending text.
+                mark.attrib.update({name: given for name, given in shown[-1].items() if name != ID})
+                insert_in_order(ensure_child(ensure_child(paragraph, PPR), RPR), mark)
 
     def _resolve_range(self, revision: Revision, *, stays: bool) -> None:
         start = revision.element
@@ -293,10 +310,5 @@ def _nearest_paragraph(block: Element, *, preceding: bool) -> Element | None:
     return None
 
 
-def _row_width(cells: list[Element]) -> int:
-    return sum(map(column_span, cells))
-
-
-def _grid_width(cell: Element) -> int:
-    grid = child(ancestor(cell, TABLE), W + "tblGrid")
-    return 0 if grid is None else len(list(grid.iterchildren(W + "gridCol")))
+def _row_width(row: Element) -> int:
+    return sum(map(column_span, children(row, CELL)))

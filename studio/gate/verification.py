@@ -27,7 +27,14 @@ def decisions_on(store: Store, data: bytes) -> list[tuple[Log, Decision]]:
     for review_id in store.review_ids():
         log = Log.read(store, review_id)
         for decision in log.state.decisions:
-            if decision.decided.version_ref == ref:
+            # Rejecting a version also withdraws the copies that were made of it.
+            sources = {
+                log.state.versions[each.follows - 1].ref
+                for each in log.state.versions
+                if each.is_output and each.ref == ref
+            }
+            withdrawn = decision.decided.action == "reject_stop" and decision.decided.version_ref in sources
+            if decision.decided.version_ref == ref or withdrawn:
                 if fault := _attestation_fault(log, decision):
                     raise UserError(fault)
                 found.append((log, decision))

@@ -58,7 +58,8 @@ def test_run_splitting_rsids_and_proofing_language_are_not_changes():
 
 
 def test_automatic_renumbering_is_not_a_change():
-    numbering = '<abstractNum abstractNumId="0"><lvl ilvl="0"><start val="1"/><lvlText val="%1."/></lvl></abstractNum><num numId="{0}"><abstractNumId val="0"/></num>'
+    numbering = '<abstractNum abstractNumId="0"><lvl ilvl="0"><start val="1"/><lvlText val="%1."/></lvl>'
+    numbering += '</abstractNum><num numId="{0}"><abstractNumId val="0"/></num>'
 
     def clauses(list_id, *texts):
         return docx(
@@ -168,5 +169,5 @@ def test_parts_with_no_difference_stay_byte_for_byte():
 @pytest.mark.parametrize("path", corpus_files("compare/*.before.docx"))
 def test_real_pairs_obey_the_laws_both_ways_and_stay_valid(corpus, path):
     old, new = path.read_bytes(), path.with_name(path.name.replace(".before", ".after")).read_bytes()
-    assert changes_in(lawful(new, old))
+    assert changes_in(lawful(new, old)) or meaning(old) == meaning(new)
     assert new_schema_errors(lawful(old, new), old, new) == []

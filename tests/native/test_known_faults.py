@@ -34,13 +34,14 @@ from tests.support.documents import (
     zipped,
 )
 from tests.support.meaning import meaning
-from tests.support.outside_tools import schema_errors
+from tests.support.outside_tools import new_schema_errors
 
 PLAIN_COMMENT = f'<comment id="0" author="Ann">{p("Why?")}</comment>'
 
 
 def commented(runs, comment_id=0):
-    return f'<commentRangeStart id="{comment_id}"/>{runs}<commentRangeEnd id="{comment_id}"/><r><commentReference id="{comment_id}"/></r>'
+    ending = f'<commentRangeEnd id="{comment_id}"/><r><commentReference id="{comment_id}"/></r>'
+    return f'<commentRangeStart id="{comment_id}"/>{runs}{ending}'
 
 
 def both(data):
@@ -213,7 +214,7 @@ def test_25_a_deleted_field_goes_whole_and_in_its_deleted_spelling():
 def test_26_files_that_already_have_tracked_changes_compare_cleanly():
     redline = redlined(docx("a {-b-}{+c+}¶+", "d"), docx("a {+e+}¶-", "d"))
     assert both(redline) == (["a ed"], ["a c", "d"])
-    assert not schema_errors(redline)
+    assert new_schema_errors(redline, docx("a")) == []
 
 
 def test_27_earlier_changes_stay_beneath_new_ones_with_their_authors():

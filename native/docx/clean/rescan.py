@@ -37,7 +37,7 @@ def _survivors(package: Package, *, keep_comments: bool) -> Iterator[str]:
         yield "comments"
     if hidden_leaves(package):
         yield "hidden text"
-    if len(package.relationship_entries("")) > 1 or package.related("customXml"):
+    if len(package.relationship_entries("")) > 1 or any(name.startswith("customXml/") for name in package.names()):
         yield "document properties"
     settings = package.related_tree("settings")
     if child(settings, W + "docVars") is not None or child(settings, W + "attachedTemplate") is not None:

@@ -2,7 +2,7 @@
 
 from native.docx.formatting import Formatting, Source
 from native.docx.importing import Importer
-from native.docx.names import PPR, RPR, TEXT, Element, W, child, is_on, points, value
+from native.docx.names import PPR, RPR, SECTION, TEXT, Element, W, child, is_on, points, value
 from native.docx.numbering import ListItem
 from native.docx.package import Package
 from native.docx.properties import Properties, merged, read_properties
@@ -59,10 +59,10 @@ class Appearance:
         before, after = child(old, PPR), child(new, PPR)
         if child(after, W + "pPrChange") is not None:
             return False
-        if self.lenient and next(new.iter(TEXT), None) is None:
-            return False
         if not self.same_list(old, new):
             return True
+        if self.lenient and next(new.iter(TEXT), None) is None:
+            return False
         if significant(before) == significant(after):
             return False
         if not self.lenient:
@@ -129,6 +129,8 @@ def _style_id(formatting: Formatting, paragraph: Element) -> str:
 
 
 def _item(formatting: Formatting, paragraph: Element) -> ListItem | None:
+    if child(paragraph, PPR, SECTION) is not None and next(paragraph.iter(TEXT), None) is None:
+        return None
     return formatting.numbering.item(child(paragraph, PPR), _style_id(formatting, paragraph))
 
 

@@ -5,8 +5,9 @@ from functools import partial
 
 from native.docx.compare import tables
 from native.docx.compare.context import Parts
+from native.docx.compare.layers import match_lines
 from native.docx.compare.lines import Line, Reader, blocks_of
-from native.docx.compare.matching import Match, ending_in_marks, match_lines, shifted, text_of
+from native.docx.compare.matching import Match, ending_in_marks, shifted, text_of
 from native.docx.compare.passages import Passage, is_untouched
 from native.docx.names import CONTROL, SECTION, TABLE, Element, child
 from studio.alignment import SIMILAR, Pair, align, gaps, similarity, terms
@@ -28,6 +29,7 @@ class _Step:
     old: list[_Unit]
     new: list[_Unit]
     paired: bool = False
+    ends_unpaired: bool = False
     has_insertions: bool = field(init=False)  # Pending ones, on the old side.
 
     def __post_init__(self) -> None:
@@ -152,10 +154,11 @@ def _joined(steps: list[_Step]) -> list[_Step]:
         joined: list[_Step] = []
         for step in steps[::direction]:
             last = joined[-1] if joined else None
-            if last and not step.paired and not step.is_table and not last.is_table and _belongs(last, step, direction):
+            if last and not step.is_table and not last.is_table and _belongs(last, step, direction):
                 for side, more in ((last.old, step.old), (last.new, step.new)):
                     at = len(side) if direction > 0 else 0
                     side[at:at] = more
+                last.ends_unpaired = not step.paired
                 last.has_insertions = last.has_insertions or step.has_insertions
             else:
                 joined.append(step)
@@ -164,6 +167,8 @@ def _joined(steps: list[_Step]) -> list[_Step]:
 
 
 def _belongs(passage: _Step, extra: _Step, direction: int) -> bool:
+    if extra.paired:
+        return passage.has_insertions and extra.has_insertions and passage.ends_unpaired
     if passage.has_insertions:
         return True  # They may have been accepted since, and so turn up as the new paragraphs beside it.
     if not passage.paired:
