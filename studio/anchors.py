@@ -20,13 +20,12 @@ _MOST_CANDIDATES = 500
 
 def anchor_at(content: Content, where: Range, status: AnchorStatus = "exact") -> TextAnchor:
     start, end = where
-    text = content.text
     return TextAnchor(
         start=start,
         end=end,
-        quote=text[start:end],
-        prefix=text[max(0, start - _CONTEXT) : start],
-        suffix=text[end : end + _CONTEXT],
+        quote=content.between(start, end),
+        prefix=content.between(start - _CONTEXT, start),
+        suffix=content.between(end, end + _CONTEXT),
         place=content.place(start) if content.paragraphs else "",
         status=status,
     )
@@ -117,7 +116,7 @@ def checked(anchor: TextAnchor, content: Content) -> TextAnchor:
     """An anchor that was taken from some state of the document, made true of this one."""
     if not anchor.attached or anchor.status == "changed":
         return anchor
-    return anchor if content.text[anchor.start : anchor.end] == anchor.quote else find(anchor, content)
+    return anchor if content.between(anchor.start, anchor.end) == anchor.quote else find(anchor, content)
 
 
 def _status(anchor: TextAnchor, where: Range) -> AnchorStatus:

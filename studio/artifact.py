@@ -26,8 +26,10 @@ class Signature(NamedTuple):
 class Edit:
     patch: bytes  # The format's own record of before and after, for `Artifact.replay`.
     hunks: Sequence[Hunk] = ()  # Exactly how positions moved.
+    written: Sequence[Range] = ()  # For each replacement made: from where it begins to the end of its new text.
 
 
+Emphasis = Literal["bold", "italic", "underline"]
 Side = Literal["ours", "theirs"]
 
 
@@ -55,7 +57,7 @@ class Settled(NamedTuple):
 
 
 class Artifact(Protocol):
-    """An open file. If an edit raises, the artifact may be half changed and must be thrown away."""
+    """An open file. If an edit raises anything but RefusedError, it may be half changed and must be thrown away."""
 
     @property
     def content(self) -> Content: ...
@@ -64,7 +66,18 @@ class Artifact(Protocol):
 
     def replay(self, patch: bytes, *, backwards: bool = False) -> None: ...
 
+    def joined(self, earlier: bytes, later: bytes) -> bytes:
+        """One patch with the effect of two."""
+
     def decide(self, change_ids: Sequence[str], *, accept: bool) -> Edit: ...
+
+    def write(self, ranges: Sequence[Range], text: str, by: Signature, emphasis: Mapping[Emphasis, bool]) -> Edit:
+        """Replaces each range as a tracked change. Of several, those that cannot be edited are passed over."""
+
+    def emphasise(self, where: Range, emphasis: Emphasis, by: Signature, *, on: bool) -> Edit: ...
+
+    def change_level(self, where: Range, step: int, by: Signature) -> Edit:
+        """Moves numbered paragraphs down their list's levels, or up."""
 
     def settle(self, *, accept: bool, only_inferred: bool = False) -> Settled:
         """Decides every change, or those that comparison found, with no way back. Much faster than `decide`."""

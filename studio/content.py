@@ -4,15 +4,16 @@ A position is a count of code points into `Content.text`: every paragraph of eve
 included, each followed by one newline that stands for its paragraph mark.
 """
 
-import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
+from studio import clauses
 from studio.looks import CellLook, Page, ParagraphLook, TableLook
+from studio.shifting import Shifting
 
 OBJECT = "\ufffc"  # A picture, a note's reference or a computed number.
 LINE_BREAK = "\u2028"
@@ -37,8 +38,10 @@ ChangeKind = Literal[
 # How a change is known: the file tracks it, or comparison found an edit, or a decision, made outside.
 Origin = Literal["tracked", "untracked", "accepted", "rejected"]
 Range = tuple[int, int]
+# What the document's author allows: anything, only tracked changes, only comments, or nothing.
+Protection = Literal["none", "tracked", "comments", "read_only"]
 
-_TYPED_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.)[\t \xa0]")
+NOWHERE = 2**40  # Where things with no place in the text are sorted.
 
 
 class Mark(NamedTuple):
@@ -58,10 +61,21 @@ class Inline(NamedTuple):
     plain: str
 
 
+class Link(NamedTuple):
+    """A note's reference, or a cross-reference that the file records. Its target is a key of `Content.targets`."""
+
+    start: int
+    end: int
+    target: str
+
+
 class ParagraphSource(Protocol):
     """The same object for as long as a paragraph is not edited. Looks are worked out only on demand."""
 
     def look(self, paragraph: "Paragraph", /) -> ParagraphLook: ...
+
+    def links(self) -> list["Link"]:
+        """With offsets into the paragraph."""
 
 
 @dataclass(slots=True, eq=False)
@@ -74,10 +88,30 @@ class Paragraph:
     outline_level: int = -1
     inlines: Mapping[int, Inline] = field(default_factory=dict)
     marks: tuple[Mark, ...] = ()
+    id: int = 0  # It outlasts most edits.
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def opening(self) -> clauses.Opening:
+        return clauses.opening(self.text, self.label, self.list_level, self.outline_level)
+
+    def shifted(self, distance: int, beyond: int = 0, /) -> "Paragraph":
+        rest = self.label, self.list_level, self.outline_level, self.inlines, self.marks, self.id
+        return Paragraph(self.start + distance, self.text, self.source, *rest)
+
+    def is_marked(self, offset: int, kind: MarkKind) -> bool:
+        return any(mark.kind == kind and mark.start <= offset < mark.end for mark in self.marks)
+
+    def is_wholly(self, kind: MarkKind) -> bool:
+        """All of it and its mark, as opposed to being split or joined."""
+        reach = 0
+        for mark in sorted(self.marks):
+            if mark.kind == kind and mark.start <= reach:
+                reach = max(reach, mark.end)
+        return reach > len(self.text)
 
     def look(self) -> ParagraphLook:
         return self.source.look(self)
@@ -93,9 +127,9 @@ class Paragraph:
 
 @dataclass(slots=True, eq=False)
 class Cell:
+    id: int
     column: int
     columns: int
-    blocks: list["Block"]
     look: Callable[[], CellLook]
     continues: bool = False  # Merged into the cell above.
 
@@ -111,30 +145,21 @@ class Table:
 Block = Paragraph | Table
 
 
-def paragraphs_in(blocks: list[Block]) -> Iterator[Paragraph]:
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            yield block
-        else:
-            for row in block.rows:
-                for cell in row:
-                    yield from paragraphs_in(cell.blocks)
-
-
-@dataclass(slots=True, eq=False)
-class Story:
+class Story(NamedTuple):
+    id: int
     kind: StoryKind
     name: str  # "Footnote 4", "First-page header"
     start: int
-    blocks: list[Block]
 
     @property
-    def has_text(self) -> bool:
-        return any(each.text.strip() or each.marks for each in paragraphs_in(self.blocks))
+    def end(self) -> int:
+        return self.start  # Its real end is the next one's start.
+
+    def shifted(self, distance: int, beyond: int = 0, /) -> "Story":
+        return self._replace(start=self.start + distance)
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     """One thing an author did, however many pieces the file stores it in."""
 
     id: str
@@ -153,6 +178,17 @@ class Change:
     @property
     def decidable(self) -> bool:
         return self.kind != "unknown_native_revision"
+
+    @property
+    def start(self) -> int:
+        return self.ranges[0][0] if self.ranges else NOWHERE
+
+    @property
+    def end(self) -> int:
+        return self.ranges[-1][1] if self.ranges else NOWHERE
+
+    def shifted(self, distance: int, beyond: int = 0, /) -> "Change":
+        return self._replace(ranges=tuple([_shifted(each, distance, beyond) for each in self.ranges]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,39 +211,92 @@ class Thread:
     def id(self) -> str:
         return self.comments[0].id
 
+    @property
+    def start(self) -> int:
+        return self.range[0] if self.range else NOWHERE
+
+    @property
+    def end(self) -> int:
+        return self.range[1] if self.range else NOWHERE
+
+    def shifted(self, distance: int, beyond: int = 0, /) -> "Thread":
+        return replace(self, range=self.range and _shifted(self.range, distance, beyond))
+
+
+def _shifted(where: Range, distance: int, beyond: int) -> Range:
+    start, end = where
+    return start + distance * (start >= beyond), end + distance * (end >= beyond)
+
 
 @dataclass(eq=False)
 class Content:
-    stories: list[Story]
-    paragraphs: list[Paragraph]
+    stories: Shifting[Story]
+    paragraphs: Shifting[Paragraph]
+    order: Mapping[int, int]  # From a paragraph's id to its index.
+    # By the id of a story or cell: its tables, and its paragraphs' ids. Editing words leaves it as it is.
+    structure: Mapping[int, Sequence[int | Table]]
     page: Page
-    changes: list[Change] = field(default_factory=list)
-    threads: list[Thread] = field(default_factory=list)
+    targets: Mapping[str, int] = field(default_factory=dict)  # The ids of the paragraphs that links lead to.
+    changes: Shifting[Change] = field(default_factory=lambda: Shifting([]))
+    threads: Shifting[Thread] = field(default_factory=lambda: Shifting([]))
     notices: list[str] = field(default_factory=list)  # What the file holds that cannot be shown here.
     advisories: list[str] = field(default_factory=list)  # Worth knowing, though all is shown.
+    protection: Protection = "none"
+    known_clauses: list[str] | None = None  # From an earlier snapshot whose paragraphs opened the same way.
 
     @property
     def body(self) -> Story:
         return next(story for story in self.stories if story.kind == "body")
 
+    @property
+    def size(self) -> int:
+        return self.paragraphs[-1].end + 1 if self.paragraphs else 0
+
     @cached_property
     def text(self) -> str:
-        return "".join([paragraph.text + "\n" for paragraph in self.paragraphs])
+        return "\n".join([*[paragraph.text for paragraph in self.paragraphs.unshifted], ""])
 
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [paragraph.start for paragraph in self.paragraphs]
+    def between(self, start: int, end: int) -> str:
+        """A slice of `text`, without the cost of making all of it."""
+        paragraphs = self.paragraphs_between(start := max(0, start), end)
+        first = paragraphs[0].start if paragraphs else 0
+        return "".join([each.text + "\n" for each in paragraphs])[start - first : end - first]
+
+    def block(self, entry: int | Table) -> Block:
+        return entry if isinstance(entry, Table) else self.paragraphs[self.order[entry]]
+
+    def blocks(self, holder: Story | Cell) -> list[Block]:
+        return [self.block(entry) for entry in self.structure[holder.id]]
+
+    def indexes_of(self, story: Story) -> range:
+        """Those of its paragraphs, in tables and text boxes too."""
+        starts, following = self.paragraphs.starts, bisect_right(self.stories.starts, story.start)
+        first = bisect_left(starts, story.start)
+        end = bisect_left(starts, self.stories.starts[following]) if following < len(self.stories) else len(starts)
+        return range(first, end if self.structure[story.id] else first)
+
+    def paragraphs_of(self, story: Story) -> Iterator[Paragraph]:
+        return map(self.paragraphs.__getitem__, self.indexes_of(story))
+
+    def has_text(self, story: Story) -> bool:
+        return any(each.text.strip() or each.marks for each in self.paragraphs_of(story))
 
     def index_at(self, position: int) -> int:
-        return max(0, bisect_right(self._starts, position) - 1)
+        return max(0, bisect_right(self.paragraphs.starts, position) - 1)
+
+    def paragraph_at(self, position: int) -> Paragraph:
+        return self.paragraphs[self.index_at(position)]
 
     def paragraphs_between(self, start: int, end: int) -> list[Paragraph]:
         return self.paragraphs[self.index_at(start) : self.index_at(max(start, end - 1)) + 1]
 
     def story_at(self, position: int) -> Story:
-        return self.stories[max(0, bisect_right(self.stories, position, key=lambda story: story.start) - 1)]
+        return self.stories[max(0, bisect_right(self.stories.starts, position) - 1)]
 
     def plain(self, start: int, end: int) -> str:
+        paragraph = self.paragraph_at(start) if self.paragraphs else None
+        if paragraph and end <= paragraph.end:
+            return paragraph.plain(start - paragraph.start, end - paragraph.start)
         return "".join(
             paragraph.plain(max(0, start - paragraph.start), end - paragraph.start)
             + ("\n" if end > paragraph.end else "")
@@ -227,31 +316,17 @@ class Content:
     def place(self, position: int) -> str:
         """Where a lawyer would say a position is: "7.2(a)" or "Footnote 4". Outside clauses, the heading."""
         story = self.story_at(position)
-        return self._clauses[self.index_at(position)] if story.kind == "body" else story.name
+        return self.clauses()[self.index_at(position)] if story.kind == "body" and self.paragraphs else story.name
 
-    @cached_property
-    def _clauses(self) -> list[str]:
-        clauses = []
-        open_clauses: list[tuple[int, str]] = []
-        body_start, heading = self.body.start, ""
-        for paragraph in self.paragraphs:
-            if paragraph.start == body_start:
-                open_clauses.clear()
-            label, level = paragraph.label, paragraph.list_level
-            if not label and (typed := _TYPED_NUMBER.match(paragraph.text)):
-                label, level = typed[1], 0
-            label = label.strip().rstrip(".")
-            if any(map(str.isalnum, label)) and label != "o":  # "o" is Word's hollow bullet.
-                complete = label[0].isdigit() or " " in label
-                # A lettered list of its own still sits under the numbered clause before it.
-                depth = level if complete else 10 + level
-                while open_clauses and open_clauses[-1][0] >= depth:
-                    open_clauses.pop()
-                if open_clauses and not complete:
-                    label = f"{open_clauses[-1][1]}({label.strip('()')})"
-                open_clauses.append((depth, label))
-            elif paragraph.outline_level == 0:
-                open_clauses.clear()
-                heading = " ".join(re.split("[:–—\u2028]", paragraph.text.replace(OBJECT, ""))[0].split()[:3])
-            clauses.append(open_clauses[-1][1] if open_clauses else heading)
-        return clauses
+    def place_of(self, change: Change) -> str:
+        """A clause added after another begins with that one's paragraph mark, but is cited by its own number."""
+        follows = change.after.startswith("\n") and len(change.after) > 1 and not change.before
+        return self.place(change.start + follows) if change.ranges else ""
+
+    def clauses(self) -> list[str]:
+        """For each paragraph up to the end of the body."""
+        if self.known_clauses is None:
+            body = self.indexes_of(self.body)
+            openings = [each.opening for each in self.paragraphs.unshifted[body.start : body.stop]]
+            self.known_clauses = [""] * body.start + list(clauses.clauses(openings))
+        return self.known_clauses

@@ -26,7 +26,7 @@ class Heading(NamedTuple):
 
 def outline(content: Content) -> list[Heading]:
     """By heading style where the document uses them, and otherwise by its top-level clauses."""
-    body = [each for each in content.body.blocks if isinstance(each, Paragraph) and each.text.strip()]
+    body = [each for each in content.blocks(content.body) if isinstance(each, Paragraph) and each.text.strip()]
     short = [each for each in body if len(each.text) <= _LONGEST_HEADING]
     styled = [each for each in short if each.outline_level >= 0 and each.text.rstrip()[-1] not in ";:,"]
     top = min((each.outline_level for each in styled), default=0)
@@ -46,7 +46,7 @@ def outline(content: Content) -> list[Heading]:
     ]
     parts = {}
     for story in reversed(content.stories):
-        if story.start > content.body.start and story.has_text:
+        if story.start > content.body.start and content.has_text(story):
             parts[_PARTS[story.kind]] = story.start
     return sorted([*headings, *(Heading(start, name) for name, start in parts.items())])
 

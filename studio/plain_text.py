@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from studio.content import LINE_BREAK, PAGE_BREAK, Content, Paragraph, paragraphs_in
+from studio.content import LINE_BREAK, PAGE_BREAK, Content, Paragraph
 
 _BREAKS = re.compile(f"[{LINE_BREAK}{PAGE_BREAK}\u2029\x85]")
 
@@ -22,7 +22,7 @@ def visible_text(paragraph: Paragraph) -> tuple[str, str]:
 def lines(content: Content) -> Iterator[str]:
     """The body, then notes, headers and footers: a paragraph a line, led by its number."""
     for story in sorted(content.stories, key=lambda story: story.kind != "body"):
-        for paragraph in paragraphs_in(story.blocks):
+        for paragraph in content.paragraphs_of(story):
             label, words = visible_text(paragraph)
             if story.kind == "body" or label or words.strip():
                 yield f"{label} {words}" if label else words

@@ -1,7 +1,7 @@
 """What came back: how a returned document, with its untracked edits marked, differs from the one handed out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from studio.anchors import anchor_at
@@ -52,7 +52,7 @@ class ReturnReport(Model):
         return " · ".join(parts) or "no change to the wording or comments"
 
 
-def not_in(changes: list[Change], others: list[Change]) -> list[Change]:
+def not_in(changes: Sequence[Change], others: Sequence[Change]) -> list[Change]:
     """Editors renumber ids and round dates, so a change is known by its author and its words."""
     anonymous = any(change.author == _ANONYMOUS for change in (*changes, *others))
 

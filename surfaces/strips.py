@@ -17,7 +17,7 @@ class StripView(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.scale = 1.0  # Pixels for each unit of height.
-        self._heights: list[float] = []
+        self.heights: list[float] = []
         self._tops: list[float] | None = None
         self._first, self._offset = 0, 0.0
         self._syncing = False
@@ -41,16 +41,21 @@ class StripView(QAbstractScrollArea):
         return self.viewport().height() / self.scale
 
     def set_strips(self, estimates: list[float], position: tuple[int, float] = (0, 0.0)) -> None:
-        self._heights, self._tops = estimates, None
+        self.heights, self._tops = estimates, None
         self.scroll_to(*position)
 
     def visible_strips(self) -> Iterator[tuple[int, float]]:
         """Each strip on screen, with its distance from the top of the viewport."""
         index, top, bottom = self._first, -self._offset, self.page_height
-        while index < len(self._heights) and top < bottom:
+        while index < len(self.heights) and top < bottom:
             yield index, top
             top += self._height(index)
             index += 1
+
+    def share_above(self, index: int) -> float:
+        """How far down the scroll bar a strip is, from 0 to 1."""
+        tops = self._all_tops()
+        return tops[index] / (tops[-1] or 1)
 
     def strip_at(self, y: float) -> tuple[int, float] | None:
         """The strip nearest to a height in the viewport, and the height within it."""
@@ -75,10 +80,10 @@ class StripView(QAbstractScrollArea):
         self.scroll_to(self._first, self._offset + distance)
 
     def scroll_to(self, index: int, offset: float) -> None:
-        if self._heights:
-            self._normalise(min(index, len(self._heights) - 1), offset)
+        if self.heights:
+            self._normalise(min(index, len(self.heights) - 1), offset)
             last, top = list(self.visible_strips())[-1] if self.page_height > 0 else (self._first, 0)
-            if last == len(self._heights) - 1 and (spare := self.page_height - top - self._height(last)) > 0:
+            if last == len(self.heights) - 1 and (spare := self.page_height - top - self._height(last)) > 0:
                 self._normalise(self._first, self._offset - spare)
         else:
             self._first, self._offset = 0, 0.0
@@ -90,8 +95,8 @@ class StripView(QAbstractScrollArea):
         if self._syncing:
             return
         bar = self.verticalScrollBar()
-        if dy and self._heights and bar.value() == bar.maximum():
-            self.scroll_to(last := len(self._heights) - 1, self._height(last))
+        if dy and self.heights and bar.value() == bar.maximum():
+            self.scroll_to(last := len(self.heights) - 1, self._height(last))
         elif dy and (bar.isSliderDown() or bar.value() == 0 or abs(dy) > 2 * self.viewport().height()):
             tops, y = self._all_tops(), bar.value() / self.scale
             self.scroll_to(index := bisect_right(tops, y) - 1 if y else 0, y - tops[index])
@@ -105,20 +110,20 @@ class StripView(QAbstractScrollArea):
         while offset < 0 and index > 0:
             index -= 1
             offset += self._height(index)
-        while index < len(self._heights) - 1 and offset >= self._height(index):
+        while index < len(self.heights) - 1 and offset >= self._height(index):
             offset -= self._height(index)
             index += 1
         self._first, self._offset = index, max(0.0, offset)
 
     def _height(self, index: int) -> float:
         height = self.measure(index)
-        if height != self._heights[index]:
-            self._heights[index], self._tops = height, None
+        if height != self.heights[index]:
+            self.heights[index], self._tops = height, None
         return height
 
     def _all_tops(self) -> list[float]:
         if self._tops is None:
-            self._tops = list(accumulate(self._heights, initial=0.0))
+            self._tops = list(accumulate(self.heights, initial=0.0))
         return self._tops
 
     def _sync_bar(self) -> None:

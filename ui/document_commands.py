@@ -55,7 +55,7 @@ def decide(options: Namespace) -> int:
         decided, left = artifact.settle(accept=options.accept)
         done = "every tracked change" if decided else "nothing: no change was pending"
     else:
-        chosen = _by_author(artifact.content.changes, options.author)
+        chosen = _by_author(list(artifact.content.changes), options.author)
         decidable = [change.id for change in chosen if change.decidable]
         artifact.decide(decidable, accept=options.accept)
         done, left = counted(len(decidable), "change"), len(chosen) - len(decidable)

@@ -1,23 +1,28 @@
 """Presents groups of revisions as changes, and marks the paragraphs that they are in."""
 
+from collections.abc import Container
+
 from native.docx.descriptions import before_and_after, describe_difference
 from native.docx.names import DATE, ID, PPR, W16DU, W, local_name, moment, parent_of
 from native.docx.revisions import Revision, Scope
 from studio.content import UNTRACKED, Change, ChangeKind, Content, Mark, MarkKind, Range
 from studio.wording import counted
 
-_CONTENT = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN)
+_WORDED = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN, Scope.ROW, Scope.CELL)
 _FIELD_PARTS = (W + "fldChar", W + "instrText", W + "delInstrText", W + "fldSimple")
 
 
-def mark_paragraphs(revisions: list[Revision], content: Content) -> None:
+def mark_paragraphs(revisions: list[Revision], content: Content, within: Container[int] | None = None) -> None:
+    """`within` limits it to some paragraphs, by id."""
     for revision in revisions:
         kind = _mark_kind(revision)
         if kind is None or revision.range is None:
             continue
         start, end = revision.range
         author = revision.author if revision.origin == "tracked" else UNTRACKED
-        for paragraph in content.paragraphs_between(start, end):
+        for paragraph in [revision.paragraph] if revision.paragraph else content.paragraphs_between(start, end):
+            if within is not None and paragraph.id not in within:
+                continue
             low, high = max(0, start - paragraph.start), min(end, paragraph.end + 1) - paragraph.start
             if kind == "formatted" and revision.element.tag != W + "rPrChange":
                 low = high  # Only the margin shows a change to a paragraph or a table.
@@ -25,17 +30,18 @@ def mark_paragraphs(revisions: list[Revision], content: Content) -> None:
 
 
 def _mark_kind(revision: Revision) -> MarkKind | None:
-    if revision.scope in (*_CONTENT, Scope.ROW, Scope.CELL):
+    if revision.scope in _WORDED:
         return "inserted" if revision.adds else "deleted"
     return None if revision.scope is Scope.MOVE_RANGE else "formatted"
 
 
 def describe(change_id: str, group: list[Revision], content: Content, part_names: dict[str, str]) -> Change:
     lead = next((each for each in group if each.author and each.scope is not Scope.MOVE_RANGE), group[0])
-    added, removed = (_ranges([each for each in group if _is_content(each, adds)]) for adds in (True, False))
-    before, after = (_text(content, ranges) for ranges in (removed, added))
-    formatting = next((each.element for each in group if each.scope is Scope.PROPERTIES), None)
-    style_before, style_after = (None, None) if formatting is None else before_and_after(formatting)
+    worded = [each for each in group if each.scope in _WORDED]
+    before = _text(content, _ranges([each for each in worded if not each.adds]))
+    after = _text(content, _ranges([each for each in worded if each.adds]))
+    formatting = [each.element for each in group if each.scope is Scope.PROPERTIES]
+    style_before, style_after = before_and_after(formatting[0]) if formatting else (None, None)
     kind, description = _kind(group, before, after)
     if not description and style_before is not None and style_after is not None:
         description = ", ".join(describe_difference(style_before, style_after)) or "Formatting changed"
@@ -62,13 +68,9 @@ def describe(change_id: str, group: list[Revision], content: Content, part_names
     )
 
 
-def _is_content(revision: Revision, adds: bool) -> bool:
-    return revision.adds == adds and revision.scope in (*_CONTENT, Scope.ROW, Scope.CELL)
-
-
 def _ranges(revisions: list[Revision]) -> tuple[Range, ...]:
     joined: list[Range] = []
-    for start, end in (each.range for each in revisions if each.range):
+    for start, end in [each.range for each in revisions if each.range]:
         if joined and start <= joined[-1][1]:
             joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
         else:

@@ -5,9 +5,8 @@ from datetime import UTC
 
 from lxml import etree
 
-from native.docx.comments import StoredComment
-from native.docx.ids import unused_ids
-from native.docx.index import Index
+from native.docx.comments import COMMENT_PARTS, StoredComment
+from native.docx.index import Index, source_of
 from native.docx.journal import Journal
 from native.docx.names import (
     AUTHOR,
@@ -39,12 +38,12 @@ from native.docx.names import (
     xml_text,
 )
 from native.docx.package import Package
-from native.docx.parts import open_part
+from native.docx.parts import create_part
 from native.docx.runs import insert_at, set_text
 from native.docx.styles import Styles
 from studio.artifact import Signature
 from studio.content import Range
-from studio.errors import UserError
+from studio.errors import RefusedError
 
 
 def _hex_id() -> str:
@@ -55,21 +54,20 @@ def _hex_id() -> str:
 class CommentEditor:
     def __init__(self, package: Package, index: Index, styles: Styles, journal: Journal) -> None:
         self._package, self._index, self._styles, self._journal = package, index, styles, journal
-        parts = [*package.story_parts(), *filter(None, [package.related("comments")])]
+        parts = [*package.story_parts(), *filter(None, map(package.related, COMMENT_PARTS))]
         self._parts = {package.tree(part): part for part in parts}
-        self._ids = unused_ids(package)
+        self._ids = journal.ids
 
     def add(self, where: Range, text: str, by: Signature) -> None:
         content = self._index.content
         start, end = where
         paragraphs = content.paragraphs_between(start, end)
-        elements = {paragraph: element for element, paragraph in self._index.paragraphs.items()}
-        first, last = elements[paragraphs[0]], elements[paragraphs[-1]]
+        first, last = (source_of(each).element for each in (paragraphs[0], paragraphs[-1]))
         story = content.story_at(start)
         if story.kind in ("header", "footer") or any(ancestor(each, TEXT_BOX) is not None for each in (first, last)):
-            raise UserError("Word allows no comments in headers, footers or text boxes. Add a private note instead.")
+            raise RefusedError("Word allows no comments in headers, footers or text boxes. Add a private note instead.")
         if content.story_at(paragraphs[-1].start) is not story:
-            raise UserError("A comment cannot run from one part of the document into another. Select less.")
+            raise RefusedError("A comment cannot run from one part of the document into another. Select less.")
         self._journal.confine(self._part_of(first), [first, last])
         self._touch(first)
         self._touch(last)
@@ -82,8 +80,7 @@ class CommentEditor:
 
     def reply(self, thread: list[StoredComment], text: str, by: Signature) -> None:
         """A reply has three markers of its own, each after the last of that kind in its thread."""
-        native_ids = {each.comment.native_id for each in thread}
-        existing = {marker.tag: marker for marker, _ in self._index.markers if marker.get(ID) in native_ids}
+        existing = {marker.tag: marker for marker in self._markers_of(thread)}
         if existing:
             self._journal.confine(self._part_of(next(iter(existing.values()))), existing.values())
         for marker in existing.values():
@@ -111,8 +108,9 @@ class CommentEditor:
         comment.element[:] = self._paragraphs(text, comment.paragraph_id or _hex_id())
 
     def delete(self, comments: list[StoredComment]) -> None:
-        native_ids = {each.comment.native_id for each in comments}
-        for marker in [marker for marker, _ in self._index.markers if marker.get(ID) in native_ids]:
+        if markers := self._markers_of(comments):
+            self._journal.confine(self._part_of(markers[0]), markers)
+        for marker in markers:
             self._touch(marker)
             holder = parent_of(marker)
             remove(marker)
@@ -120,15 +118,23 @@ class CommentEditor:
                 empty, holder = holder, parent_of(holder)
                 remove(empty)
         for comment in comments:
-            entries = (comment.element, comment.extended, comment.durable, comment.extensible)
-            kinds = ("comments", "commentsExtended", "commentsIds", "commentsExtensible")
-            for kind, entry in zip(kinds, entries, strict=True):
+            for entry in (comment.element, comment.extended, comment.durable, comment.extensible):
                 if entry is not None:
-                    self._journal.touch(self._open(kind)[0], entry)
+                    self._touch(entry)
                     remove(entry)
 
-    def _open(self, kind: str) -> tuple[str, Element]:
-        return open_part(self._package, self._journal, kind)
+    def _markers_of(self, comments: list[StoredComment]) -> list[Element]:
+        return [marker for each in comments for marker in self._index.markers_of(each.comment.native_id)]
+
+    def _add(self, kind: str, tag: str, attributes: dict[str, str], *, first: bool = False) -> Element:
+        """A new entry in one of the comments' parts."""
+        part = self._package.related(kind) or create_part(self._package, self._journal, kind)
+        self._journal.touch_end(part, first=first)
+        root = self._package.tree(part)
+        entry = etree.SubElement(root, tag, attributes)
+        if first:
+            root.insert(0, entry)
+        return entry
 
     def _part_of(self, element: Element) -> str:
         return self._parts[element.getroottree().getroot()]
@@ -144,7 +150,7 @@ class CommentEditor:
             DATE: wall_clock(by.moment),
             W + "initials": "".join(name[0] for name in author.split())[:9].upper(),
         }
-        comment = etree.SubElement(self._open("comments")[1], W + "comment", attributes)
+        comment = self._add("comments", W + "comment", attributes)
         comment.extend(self._paragraphs(text, paragraph_id))
         extended = self._extend(paragraph_id)
         if parent is not None:
@@ -154,21 +160,22 @@ class CommentEditor:
             W16CEX + "durableId": self._make_durable(paragraph_id),
             W16CEX + "dateUtc": by.moment.astimezone(UTC).strftime(WORD_TIME),
         }
-        extensible = self._open("commentsExtensible")[1]
-        extensible.insert(0, extensible.makeelement(W16CEX + "commentExtensible", dates))
-        people = self._open("people")[1]
-        if all(person.get(W15 + "author") != author for person in people):
-            person = etree.SubElement(people, W15 + "person", {W15 + "author": author})
+        self._add(
+            "commentsExtensible", W16CEX + "commentExtensible", dates, first=True
+        )  # The list ends with extensions.
+        people = self._package.related_tree("people")
+        if people is None or all(person.get(W15 + "author") != author for person in people):
+            person = self._add("people", W15 + "person", {W15 + "author": author})
             etree.SubElement(person, W15 + "presenceInfo", {W15 + "providerId": "None", W15 + "userId": author})
         return native_id
 
     def _extend(self, paragraph_id: str) -> Element:
         attributes = {W15 + "paraId": paragraph_id, W15 + "done": "0"}
-        return etree.SubElement(self._open("commentsExtended")[1], W15 + "commentEx", attributes)
+        return self._add("commentsExtended", W15 + "commentEx", attributes)
 
     def _make_durable(self, paragraph_id: str) -> str:
         attributes = {W16CID + "paraId": paragraph_id, W16CID + "durableId": _hex_id()}
-        etree.SubElement(self._open("commentsIds")[1], W16CID + "commentId", attributes)
+        self._add("commentsIds", W16CID + "commentId", attributes)
         return attributes[W16CID + "durableId"]
 
     def _register(self, comment: StoredComment) -> Element:
@@ -185,7 +192,7 @@ class CommentEditor:
             self._make_durable(paragraph_id)
         if comment.extended is None:
             return self._extend(paragraph_id)
-        self._journal.touch(self._open("commentsExtended")[0], comment.extended)
+        self._touch(comment.extended)
         return comment.extended
 
     def _paragraph(self, paragraph_id: str) -> Element:

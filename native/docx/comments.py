@@ -1,13 +1,12 @@
 """Reads comment threads from the five parts that hold them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from native.docx.index import Index
 from native.docx.names import (
     AUTHOR,
-    COMMENT_END,
-    COMMENT_REFERENCE,
-    COMMENT_START,
+    COMMENT_MARKERS,
     DATE,
     DEL,
     ID,
@@ -37,53 +36,88 @@ class StoredComment:
     extended: Element | None
     durable: Element | None
     extensible: Element | None
+    keys: tuple[str, ...]  # By which entries could name it: its paragraphs' ids, then its durable id.
+    parent: str
 
 
-def _entries(package: Package, kind: str, key: str) -> dict[str, Element]:
-    root = package.related_tree(kind)
-    return {} if root is None else {each.get(key, "").upper(): each for each in root.iterchildren("{*}*")}
+_KEYS = {
+    "commentsExtended": W15 + "paraId",
+    "commentsIds": W16CID + "paraId",
+    "commentsExtensible": W16CEX + "durableId",
+}
+COMMENT_PARTS = ("comments", *_KEYS)
 
 
-def read_comments(package: Package) -> list[list[StoredComment]]:
-    """Threads, each with its first comment first."""
-    root = package.related_tree("comments")
-    if root is None:
-        return []
-    extended = _entries(package, "commentsExtended", W15 + "paraId")
-    durable = _entries(package, "commentsIds", W16CID + "paraId")
-    extensible = _entries(package, "commentsExtensible", W16CEX + "durableId")
-    stored: dict[str, StoredComment] = {}
-    by_paragraph: dict[str, StoredComment] = {}
-    for element in root.iterchildren(W + "comment"):
+class Comments:
+    """After an edit, only the comments that it touched are read again."""
+
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._entries: dict[str, dict[str, Element]] = {kind: {} for kind in _KEYS}
+        self._stored: dict[Element, StoredComment] = {}
+        self.threads: dict[str, list[StoredComment]] = {}  # By the id of the first comment, which comes first.
+        self.by_native_id: dict[str, str] = {}  # The thread that each of the file's ids is in.
+        roots = map(package.related_tree, COMMENT_PARTS)
+        self.update([], [each for root in roots if root is not None for each in root])
+
+    def update(self, old: list[Element], new: list[Element]) -> set[str]:
+        """Given the parts' children that went and came, says which threads are not as they were."""
+        keys, changed = set(), set(new)
+        for kind, name in _KEYS.items():
+            entries = self._entries[kind]
+            for element in old:
+                if entries.get(key := element.get(name, "").upper()) is element:
+                    keys.add(key)
+                    del entries[key]
+            root = self._package.related_tree(kind)
+            for element in new:
+                if root is not None and element.getparent() is root and isinstance(element.tag, str):
+                    keys.add(key := element.get(name, "").upper())
+                    entries[key] = element
+        root, known, ids = self._package.related_tree("comments"), self._stored, set[str]()
+        self._stored = {}
+        for element in () if root is None else root.iterchildren(W + "comment"):
+            entry = None if element in changed else known.get(element)
+            if entry is None or entry.comment.id in ids or not keys.isdisjoint(entry.keys):
+                entry = self._read(element, ids)
+            ids.add(entry.comment.id)
+            self._stored[element] = entry
+        before, self.threads = self.threads, _threads(self._stored.values())
+        self.by_native_id = {each.comment.native_id: key for key, thread in self.threads.items() for each in thread}
+        return {key for key in before.keys() | self.threads.keys() if before.get(key) != self.threads.get(key)}
+
+    def _read(self, element: Element, taken: set[str]) -> StoredComment:
+        extended, durable, extensible = self._entries.values()
         paragraph_ids = [found.upper() for each in element.iter(PARAGRAPH) if (found := each.get(W14 + "paraId"))]
         # The key should be the last paragraph's id; some programs use another's.
-        key = next((each for each in reversed(paragraph_ids) if each in extended or each in durable), None)
-        ids = durable.get(key) if key else None
+        key = next((each for each in reversed(paragraph_ids) if each in extended or each in durable), "")
+        ids, link = (durable.get(key), extended.get(key)) if key else (None, None)
         durable_id = "" if ids is None else ids.get(W16CID + "durableId", "").upper()
         dates = extensible.get(durable_id) if durable_id else None
         native_id = element.get(ID, "")
         comment_id = durable_id or f"comment-{native_id}"
-        while comment_id in stored:
+        while comment_id in taken:
             comment_id += "+"
         date = moment(element.get(DATE), None if dates is None else dates.get(W16CEX + "dateUtc"))
         comment = Comment(comment_id, native_id, element.get(AUTHOR, ""), date, _text(element), bool(durable_id))
-        entry = StoredComment(comment, element, key or "", extended.get(key) if key else None, ids, dates)
-        stored[comment_id] = entry
-        by_paragraph.update(dict.fromkeys(paragraph_ids, entry))
+        parent = "" if link is None else link.get(W15 + "paraIdParent", "").upper()
+        return StoredComment(comment, element, key, link, ids, dates, (*paragraph_ids, durable_id), parent)
 
-    threads: dict[StoredComment, list[StoredComment]] = {}
-    for entry in stored.values():
-        lineage = [entry]
-        while (link := lineage[-1].extended) is not None:
-            parent = by_paragraph.get(link.get(W15 + "paraIdParent", "").upper())
-            if parent is None or parent in lineage:
-                break
-            lineage.append(parent)
-        first = lineage[-1] if link is None or parent is None else entry  # A loop has no first comment.
-        thread = threads.setdefault(first, [first])
+
+def _threads(stored: Collection[StoredComment]) -> dict[str, list[StoredComment]]:
+    by_paragraph = {key: entry for entry in stored for key in entry.keys[:-1]}
+    threads: dict[str, list[StoredComment]] = {}
+    for entry in stored:
+        first = entry
+        if entry.parent:
+            lineage = [entry]
+            while (parent := by_paragraph.get(lineage[-1].parent)) and parent not in lineage:
+                lineage.append(parent)
+            first = entry if parent else lineage[-1]  # A loop has no first comment.
+        thread = threads.setdefault(first.comment.id, [first])
         if entry is not first:
             thread.append(entry)
-    return list(threads.values())
+    return threads
 
 
 def _text(comment: Element) -> str:
@@ -94,21 +128,14 @@ def _text(comment: Element) -> str:
     return "\n".join(lines).replace(LINE_BREAK, "\n").replace(OBJECT, "[Picture]").strip()
 
 
-def place_threads(stored: list[list[StoredComment]], index: Index) -> list[Thread]:
-    positions = {(marker.tag, marker.get(ID)): position for marker, position in index.markers}
-    last = max(0, len(index.content.text) - 1) if stored else 0
-
+def placed(thread: list[StoredComment], index: Index) -> Thread:
     def range_of(native_id: str) -> Range | None:
-        found = [positions.get((tag, native_id)) for tag in (COMMENT_START, COMMENT_END, COMMENT_REFERENCE)]
-        present = [min(position, last) for position in found if position is not None]
+        positions = {marker.tag: index.position_of(marker) for marker in index.markers_of(native_id)}
+        present = [positions[tag] for tag in COMMENT_MARKERS if tag in positions]
         return (present[0], max(present[:2])) if present else None
 
-    threads = [
-        Thread(
-            tuple(each.comment for each in thread),
-            next(filter(None, (range_of(each.comment.native_id) for each in thread)), None),
-            thread[0].extended is not None and is_on(thread[0].extended.get(W15 + "done")),
-        )
-        for thread in stored
-    ]
-    return sorted(threads, key=lambda thread: thread.range or (last + 1, 0))
+    return Thread(
+        tuple(each.comment for each in thread),
+        next(filter(None, (range_of(each.comment.native_id) for each in thread)), None),
+        thread[0].extended is not None and is_on(thread[0].extended.get(W15 + "done")),
+    )

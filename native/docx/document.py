@@ -2,36 +2,29 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
-from native.docx import changes, journal
+from native.docx import journal
 from native.docx.comment_edits import CommentEditor
-from native.docx.comments import StoredComment, place_threads, read_comments
-from native.docx.formatting import Formatting, Source
-from native.docx.grouping import group
-from native.docx.index import Index
-from native.docx.journal import Journal
-from native.docx.names import AUTHOR, DATE, Element, W, child, wall_clock, xml_text
+from native.docx.comments import StoredComment
+from native.docx.editing import appearance, wording
+from native.docx.editing.pen import Pen
+from native.docx.formatting import Formatting
+from native.docx.ids import UnusedIds
+from native.docx.journal import Journal, Replacement
+from native.docx.names import AUTHOR, DATE, Element, wall_clock, xml_text
 from native.docx.package import Package
+from native.docx.positions import moved_positions
+from native.docx.reading import Reading
 from native.docx.resolve import resolve
-from native.docx.revisions import Locator, Revision, Scope, find_revisions, revised_parts, unknown_tags
-from studio.artifact import Artifact, Conflict, Edit, Hunk, Scrubbed, Settled, Side, Signature
+from native.docx.revisions import Revision, Scope, find_revisions, revised_parts, survey_markup
+from native.docx.source import Source
+from studio.artifact import Artifact, Conflict, Edit, Emphasis, Scrubbed, Settled, Side, Signature
+from studio.collection import collection_paused
 from studio.content import Content, Range
-from studio.errors import StaleError, UserError
+from studio.errors import RefusedError, StaleError, UserError
 
 _AS_IF_ACCEPTED = "The documents had tracked changes of their own, and were compared as if those were accepted."
-_NAMES_REMOVED = (
-    "This file is set to drop authors’ names and dates whenever Word saves it. Earlier versions here keep them."
-)
-
-
-@dataclass
-class _Reading:
-    index: Index
-    groups: dict[str, list[Revision]]
-    threads: list[list[StoredComment]]
-    inert: list[Revision]
 
 
 class WordDocument:
@@ -39,32 +32,51 @@ class WordDocument:
         """`token` marks the changes that this review inferred; see `native.docx.inferred`."""
         self._token = token
         self._package = Package(data, name)
-        self._formatting = Formatting.read(self._package)
-        self._unchanged: dict[Element, Source] = {}
-        self._unknown_tags: frozenset[str] | None = None
-        self._current: _Reading | None = None
+        self._start_afresh()
 
     @property
     def content(self) -> Content:
-        return self._reading.index.content
+        return self._reading.content
 
     def to_bytes(self) -> bytes:
         return self._package.to_bytes()
 
     def replay(self, patch: bytes, *, backwards: bool = False) -> None:
-        self._forget(set(), journal.replay(self._package, patch, backwards=backwards))
+        replacements = journal.replay(self._package, patch, backwards=backwards)
+        self._ids.avoid(element for each in replacements for element in each.new)
+        self._catch_up(replacements, set())
+
+    def joined(self, earlier: bytes, later: bytes) -> bytes:
+        return journal.joined(earlier, later)
 
     def decide(self, change_ids: Sequence[str], *, accept: bool) -> Edit:
-        before = self._reading
-        if not before.groups.keys() >= set(change_ids):
+        groups, before = self._reading.groups, self.content
+        if not groups.keys() >= set(change_ids):
             raise StaleError("That change is no longer pending.")
-        revisions = [revision for change_id in change_ids for revision in before.groups[change_id]]
+        revisions = [revision for change_id in change_ids for revision in groups[change_id]]
         if any(revision.scope is Scope.UNKNOWN for revision in revisions):
-            raise UserError("This kind of change can be decided only in Word.")
-        if len(set(change_ids)) == len(before.groups):
-            revisions += before.inert
+            raise RefusedError("This kind of change can be decided only in Word.")
+        if len(set(change_ids)) == len(groups):
+            revisions += [each for each in self._revisions() if each.scope is Scope.NOTHING]
         patch = self._edit(lambda log: resolve(self._package, revisions, log, accept=accept))
-        return Edit(patch, _moved_positions(before.index, self._reading.index))
+        return Edit(patch, moved_positions(before, self.content, self._reading.index.untouched))
+
+    def write(self, ranges: Sequence[Range], text: str, by: Signature, emphasis: Mapping[Emphasis, bool]) -> Edit:
+        index, results = self._reading.index, list[wording.Written]()
+        patch = self._edit(
+            lambda log: results.append(wording.write(Pen(self._package, index, log, by), ranges, text, emphasis))
+        )
+        return Edit(patch, *results[0])
+
+    def emphasise(self, where: Range, emphasis: Emphasis, by: Signature, *, on: bool) -> Edit:
+        index = self._reading.index
+        return Edit(
+            self._edit(lambda log: appearance.emphasise(Pen(self._package, index, log, by), where, emphasis, on=on))
+        )
+
+    def change_level(self, where: Range, step: int, by: Signature) -> Edit:
+        index = self._reading.index
+        return Edit(self._edit(lambda log: appearance.change_level(Pen(self._package, index, log, by), where, step)))
 
     def settle(self, *, accept: bool, only_inferred: bool = False) -> Settled:
         revisions = [each for each in self._revisions() if each.origin != "tracked" or not only_inferred]
@@ -115,7 +127,10 @@ class WordDocument:
         return notices
 
     def _start_afresh(self) -> None:
-        self._formatting, self._unchanged, self._current = Formatting.read(self._package), {}, None
+        self._formatting = Formatting.read(self._package)
+        self._ids = UnusedIds(self._package)
+        self._current: Reading | None = None
+        self._known: dict[Element, Source] = {}
 
     def add_comment(self, where: Range, text: str, by: Signature) -> Edit:
         return self._edit_comments(lambda editor: editor.add(where, text, by))
@@ -138,7 +153,7 @@ class WordDocument:
         return self._edit_comments(lambda editor: editor.delete(thread if comment is thread[0] else [comment]))
 
     def _find_comment(self, comment_id: str) -> tuple[list[StoredComment], StoredComment]:
-        for thread in self._reading.threads:
+        for thread in self._reading.comments.threads.values():
             for stored in thread:
                 if stored.comment.id == comment_id:
                     return thread, stored
@@ -149,77 +164,38 @@ class WordDocument:
         return Edit(self._edit(lambda log: action(CommentEditor(self._package, index, styles, log))))
 
     def _edit(self, action: Callable[[Journal], None], *, recording: bool = True) -> bytes:
-        log = Journal(self._package, recording=recording)
+        sources = self._current.index.sources if self._current else self._known
+        log = Journal(
+            self._package,
+            recording=recording,
+            ids=self._ids,
+            forewarn=lambda each: each in sources and sources[each].scan,
+        )
         action(log)
         patch = log.finish()
-        self._forget(log.stale, log.parts)
+        if recording:
+            self._catch_up(log.replacements, log.stale)
+        else:
+            self._start_afresh()
         return patch
 
-    def _forget(self, paragraphs: set[Element], parts: set[str]) -> None:
-        self._current = None
-        for paragraph in paragraphs:
-            self._unchanged.pop(paragraph, None)
-        if parts & {self._package.related("styles"), self._package.related("numbering")}:
-            self._formatting, self._unchanged = Formatting.read(self._package), {}
+    def _catch_up(self, replacements: list[Replacement], stale: set[Element]) -> None:
+        if {each.part for each in replacements} & {self._package.related("styles"), self._package.related("numbering")}:
+            self._start_afresh()
+        elif not (self._current and self._current.update(replacements)):
+            self._known = self._current.index.sources if self._current else self._known
+            self._current = None
+            for paragraph in stale:
+                self._known.pop(paragraph, None)
 
     def _revisions(self) -> list[Revision]:
-        parts = list(revised_parts(self._package))
-        if self._unknown_tags is None:  # No edit of ours adds one.
-            self._unknown_tags = unknown_tags(self._package, parts)
-        return [each for part in parts for each in find_revisions(self._package, part, self._unknown_tags, self._token)]
+        found = ((part, survey_markup(self._package, part).markup) for part in revised_parts(self._package))
+        return [each for part, markup in found for each in find_revisions(markup, part, self._token)]
 
     @property
-    def _reading(self) -> _Reading:
+    def _reading(self) -> Reading:
         if self._current is None:
-            self._current = self._read()
+            with collection_paused():
+                self._current = Reading(self._package, self._formatting, self._token, self._known)
+            self._known = {}
         return self._current
-
-    def _read(self) -> _Reading:
-        package = self._package
-        index = Index(package, self._formatting, self._unchanged)
-        self._unchanged = dict(index.sources)
-        parts, revisions = revised_parts(package), self._revisions()
-        inert = [each for each in revisions if each.scope is Scope.NOTHING]
-        revisions = [each for each in revisions if each.scope is not Scope.NOTHING]
-        locator = Locator(index)
-        for revision in revisions:
-            revision.range = locator.locate(revision)
-        groups = {f"change-{number}": each for number, each in enumerate(group(revisions, index), 1)}
-        threads = read_comments(package)
-        content = index.content
-        changes.mark_paragraphs(revisions, content)
-        content.changes = [changes.describe(change_id, each, content, parts) for change_id, each in groups.items()]
-        content.threads = place_threads(threads, index)
-        if child(package.related_tree("settings"), W + "removePersonalInformation") is not None:
-            content.advisories.append(_NAMES_REMOVED)
-        return _Reading(index, groups, threads, inert)
-
-
-def _moved_positions(old: Index, new: Index) -> list[Hunk]:
-    """Exactly what a decision removed, found by following the XML elements that carry the text."""
-
-    def stretches(index: Index, other: Index) -> list[tuple[Element, int, int]]:
-        found = []
-        for element, source in index.sources.items():
-            paragraph = index.paragraphs[element]
-            position = paragraph.start
-            if other.sources.get(element) is not source:
-                for text, leaf in source.scan.pieces:
-                    found.append((leaf, position, position := position + len(text)))
-            found.append((element, position, paragraph.end + 1))
-        return found
-
-    survivors: dict[Element, list[tuple[int, int]]] = {}
-    for element, start, end in stretches(new, old):
-        survivors.setdefault(element, []).append((start, end))
-    hunks = []
-    old_at = new_at = 0
-    for element, start, end in stretches(old, new):
-        if survivors.get(element):
-            new_start, new_end = survivors[element].pop(0)
-            if new_start >= new_at and new_end - new_start == end - start:
-                if (start, new_start) != (old_at, new_at):
-                    hunks.append(Hunk(old_at, start, new_at, new_start))
-                old_at, new_at = end, new_end
-    old_end, new_end = len(old.content.text), len(new.content.text)
-    return [*hunks, Hunk(old_at, old_end, new_at, new_end)] if (old_at, new_at) != (old_end, new_end) else hunks

@@ -1,6 +1,6 @@
 """Word stores one edit in many pieces. This joins them into the changes that their author made."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 
 from native.docx.descriptions import formatting_difference
 from native.docx.index import Index
@@ -9,6 +9,7 @@ from native.docx.names import (
     DEL,
     INS,
     MOVE_TO,
+    NOTE_REFERENCES,
     PARAGRAPH,
     ROW,
     TABLE,
@@ -20,10 +21,12 @@ from native.docx.names import (
     parent_of,
 )
 from native.docx.revisions import Revision, Scope, control_of
+from studio.content import Paragraph
 
 _CONTENT = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN)
-_SHORTEST_MOVE = 25  # Characters. A shorter line can well be deleted in one place and written in another.
-_CONTAINERS = (CELL, TEXT_BOX, W + "footnote", W + "endnote", W + "comment")
+RECOGNISED = "\0"  # Begins the name of a move that the file does not call one.
+SHORTEST_MOVE = 25  # Characters. A shorter line can well be deleted in one place and written in another.
+_CONTAINERS = frozenset({CELL, TEXT_BOX, W + "footnote", W + "endnote", W + "comment", W + "body"})
 
 
 class _Groups:
@@ -46,17 +49,20 @@ class _Groups:
         self.join(self._by_key.setdefault(key, revision), revision)
 
 
-def group(revisions: list[Revision], index: Index) -> list[list[Revision]]:
-    """Groups in reading order, those without a place last. Each lists its revisions in reading order."""
+def group(revisions: list[Revision], index: Index, within: Container[int] | None = None) -> list[list[Revision]]:
+    """Groups in reading order, those without a place last. Each lists its revisions in reading order.
+
+    `within` limits the search for moves to some paragraphs, by id.
+    """
     ordered = sorted(revisions, key=lambda each: (each.range is None, each.range and each.range[0]))
     by_element = {revision.element: revision for revision in ordered}
     groups = _Groups()
     swallowed = _join_contents(ordered, by_element, index, groups)
     loose = [each for each in ordered if each not in swallowed]
-    _recognise_moves(loose, index)
+    _recognise_moves([each for each in loose if each.paragraph and (within is None or each.paragraph.id in within)])
     _join_neighbours(loose, groups)
     _join_tables(loose, groups)
-    _join_fields(ordered, groups)
+    _join_fields(ordered, index, groups)
     _join_structures(ordered, by_element, groups)
     joined: dict[Revision, list[Revision]] = {}
     for revision in ordered:
@@ -68,15 +74,16 @@ def _join_contents(
     ordered: list[Revision], by_element: dict[Element, Revision], index: Index, groups: _Groups
 ) -> set[Revision]:
     """What is inside an inserted or deleted row, cell, text box or note comes and goes with it."""
-    references = {note: reference for reference, note in index.notes_by_reference.items()}
     owners: list[tuple[Revision, Element]] = []
     for revision in ordered:
         if revision.scope in (Scope.ROW, Scope.CELL):
             owners.append((revision, parent_of(parent_of(revision.element))))
         elif revision.scope is Scope.TEXT:
-            owners += [(revision, box) for box in revision.element.iter(TEXT_BOX)]
-    for note, reference in references.items():
-        owners += [(by_element[each], note) for each in reference.iterancestors(INS, DEL) if each in by_element]
+            element = revision.element
+            if revision.paragraph is None or revision.paragraph.inlines:
+                owners += [(revision, box) for box in element.iter(TEXT_BOX)]
+                notes = map(index.note, element.iter(*NOTE_REFERENCES)) if element.tag in (INS, DEL) else ()
+                owners += [(revision, note) for note in notes if note is not None]
     swallowed = set()
     for owner, container in owners:
         for element in container.iter(INS, DEL):
@@ -87,26 +94,21 @@ def _join_contents(
     return swallowed
 
 
-def _recognise_moves(ordered: list[Revision], index: Index) -> None:
+def _recognise_moves(ordered: list[Revision]) -> None:
     """A paragraph that one author deleted here and inserted there has moved, however the file puts it."""
-    by_paragraph: dict[Element | None, list[Revision]] = {}
+    by_paragraph: dict[Paragraph, list[Revision]] = {}
     for revision in ordered:
-        if revision.scope in _CONTENT and not revision.moved and revision.range:
-            by_paragraph.setdefault(ancestor(revision.element, PARAGRAPH), []).append(revision)
-    candidates: dict[Hashable, list[list[Revision]]] = {}
-    for element, revisions in by_paragraph.items():
-        paragraph, first = None if element is None else index.paragraphs.get(element), revisions[0]
-        covered = sum(each.range[1] - each.range[0] for each in revisions if each.range)
-        if (
-            paragraph
-            and covered >= len(paragraph.text) >= _SHORTEST_MOVE
-            and len({(r.actor, r.adds) for r in revisions}) == 1
-        ):
-            candidates.setdefault((first.actor, first.part, paragraph.text), []).append(revisions)
-    for number, ends in enumerate(candidates.values()):
+        if revision.scope in _CONTENT and not revision.moved and revision.range and revision.paragraph:
+            by_paragraph.setdefault(revision.paragraph, []).append(revision)
+    candidates: dict[tuple[object, ...], list[list[Revision]]] = {}
+    for paragraph, revisions in by_paragraph.items():
+        covered = sum([each.range[1] - each.range[0] for each in revisions if each.range])
+        if covered >= len(paragraph.text) >= SHORTEST_MOVE and len({(r.actor, r.adds) for r in revisions}) == 1:
+            candidates.setdefault((revisions[0].actor, revisions[0].part, paragraph.text), []).append(revisions)
+    for key, ends in candidates.items():
         if len(ends) == 2 and ends[0][0].adds != ends[1][0].adds and not _adjoin(*ends):
             for revision in (*ends[0], *ends[1]):
-                revision.moved, revision.move = True, f"\0{number}"
+                revision.moved, revision.move = True, f"{RECOGNISED}{key}"
 
 
 def _adjoin(one: list[Revision], other: list[Revision]) -> bool:
@@ -135,7 +137,10 @@ def _lane(revision: Revision) -> Hashable:
             or (revision.scope is Scope.PARAGRAPH_MARK and child(element.getparent(), INS) is not None)
         )
         direction = revision.adds if revision.moved else None
-        return revision.actor, revision.part, ancestor(element, *_CONTAINERS), layered, direction
+        holder = element.getparent()
+        while holder is not None and holder.tag not in _CONTAINERS:
+            holder = holder.getparent()
+        return revision.actor, revision.part, holder, layered, direction
     if revision.scope is Scope.ROW:
         return revision.actor, ancestor(element, TABLE), revision.adds
     if element.tag in (W + "rPrChange", W + "pPrChange"):
@@ -173,11 +178,11 @@ def _join_tables(ordered: list[Revision], groups: _Groups) -> None:
                     groups.join(row, neighbour)
 
 
-def _join_fields(ordered: list[Revision], groups: _Groups) -> None:
+def _join_fields(ordered: list[Revision], index: Index, groups: _Groups) -> None:
     """Deciding one end of a field without the other would break the file."""
     open_fields: dict[Hashable, list[Revision]] = {}
     for revision in ordered:
-        if revision.scope is not Scope.TEXT:
+        if revision.scope is not Scope.TEXT or not index.may_hold_fields(revision.paragraph):
             continue
         stack = open_fields.setdefault((revision.part, revision.actor, revision.adds), [])
         for character in revision.element.iter(W + "fldChar"):

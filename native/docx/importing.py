@@ -7,7 +7,7 @@ from itertools import count
 from lxml import etree
 
 from native.docx.formatting import Formatting
-from native.docx.ids import renumber, unused_ids
+from native.docx.ids import UnusedIds, renumber
 from native.docx.journal import Journal
 from native.docx.lists import ListMatcher
 from native.docx.names import COMMENT_MARKERS, ID, VAL, W14, WP, Element, R, W, integer, remove
@@ -23,7 +23,7 @@ class Importer:
     def __init__(self, source: Package, target: Package, journal: Journal) -> None:
         self.source, self.target, self.journal = source, target, journal
         self.source_formatting, self.target_formatting = Formatting.read(source), Formatting.read(target)
-        self.ids = unused_ids(target)
+        self.ids = UnusedIds(target)
         self.lists = ListMatcher(source, target, journal, self.source_formatting, self.target_formatting)
         self._links: dict[tuple[str, str, str], str] = {}
         self._parts: dict[str, str] = {}

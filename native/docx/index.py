@@ -1,302 +1,204 @@
-"""The one index of a document's stories and paragraphs, shared by every feature."""
+"""The one index of a document's stories and paragraphs, shared by every feature and kept true through edits."""
 
-import collections
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache, partial
-from itertools import pairwise
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
-from native.docx import drawings
-from native.docx.formatting import Formatting, Source
-from native.docx.names import (
-    ALTERNATIVES,
-    COMMENT_MARKERS,
-    DEL,
-    DELETED_TEXT,
-    FALLBACK,
-    ID,
-    MOVE_FROM,
-    NOTE_REFERENCES,
-    PARAGRAPH,
-    TABLE,
-    TEXT,
-    Element,
-    R,
-    W,
-    ancestor,
-    child,
-    integer,
-    is_on,
-    points,
-    value,
-)
-from native.docx.number_formats import format_number
-from native.docx.numbering import LEVELS, Counter, ListItem
+from native.docx.formatting import Formatting
+from native.docx.names import ID, NOTE_REFERENCES, PARAGRAPH, Element, W
+from native.docx.notes import note_key
+from native.docx.numbering import Counter
 from native.docx.package import Package
-from native.docx.properties import read_properties
-from native.docx.scan import DRAWINGS, NOTE_NUMBERS, InlineObject
-from native.docx.sections import sections
-from native.docx.tables import Grid, GridCell
-from studio.content import Block, Cell, Content, Inline, Paragraph, Range, Story, StoryKind, Table
-from studio.looks import Border, Borders, CellLook, Page, TableLook
-
-_NOTE_KINDS: tuple[StoryKind, ...] = ("footnote", "endnote")
-_MARGIN_KINDS: tuple[StoryKind, ...] = ("header", "footer")
-_BOX_LOOK = CellLook(Borders(*[Border(0.5, "#9aa3b2")] * 4), "", (7.2, 3.6, 7.2, 3.6))
-_AUTOMATIC_LISTS = {"AUTONUM": "LegalDefault", "AUTONUMLGL": "LegalDefault", "AUTONUMOUT": "OutlineDefault"}
-_OUT_OF_PLACE = "This file is malformed: it has text where Word does not expect any, which is not shown here."
-_NO_INLINES: Mapping[int, Inline] = {}
+from native.docx.source import Source
+from native.docx.survey import BOOKMARK, Survey
+from native.docx.walk import NO_INLINES, Walk, new_id
+from studio.content import Content, Inline, Paragraph, Range
+from studio.shifting import Shifting
 
 
-@dataclass
-class _Flow:
-    """What stays the same through one story."""
+class Swap(NamedTuple):
+    """Neighbouring paragraphs, and those that an edit left in their place."""
 
-    load: Callable[[str], bytes]
-    counter: Counter
-    note_number: str = ""
+    old: list[Paragraph]
+    new: list[Paragraph]
 
 
-@dataclass
-class _Notes:
-    """Footnotes or endnotes, numbered in the order of their references."""
-
-    elements: dict[str, Element]
-    settings: dict[str, str]
-    numbers: dict[str, str] = field(default_factory=dict)
-    count: int = 0
-
-
-class _Margin(NamedTuple):
-    kind: StoryKind
-    name: str
-    part: str
+def source_of(paragraph: Paragraph) -> Source:
+    assert isinstance(paragraph.source, Source)
+    return paragraph.source
 
 
 class Index:
-    def __init__(self, package: Package, formatting: Formatting, unchanged: Mapping[Element, Source]) -> None:
-        self._package, self._formatting, self._unchanged = package, formatting, unchanged
-        self.sources: dict[Element, Source] = {}
-        self.paragraphs: dict[Element, Paragraph] = {}
-        self.notes_by_reference: dict[Element, Element] = {}
-        self.markers: list[tuple[Element, int]] = []  # Comments' markers, with their positions.
-        self._stories: list[Story] = []
-        self._notices: list[str] = []
-        self._position = 0
-        self._box_counter = Counter()
+    def __init__(
+        self,
+        package: Package,
+        formatting: Formatting,
+        surveys: Mapping[str, Survey] | None = None,
+        known: Mapping[Element, Source] | None = None,
+    ) -> None:
+        surveys = surveys or {part: Survey(package.tree(part)) for part in package.story_parts()}
+        walk = Walk(package, formatting, surveys, known or {})
+        self.sources, self.referrers = walk.sources, walk.referrers
+        self._boxed, self._markers = walk.boxed, walk.markers
+        self._notes = {key: note for notes in walk.notes.values() for key, note in notes.elements.items()}
+        self._markers_by_comment: dict[str, list[Element]] = {}
+        for marker in self._markers:
+            self._markers_by_comment.setdefault(marker.get(ID, ""), []).append(marker)
+        intricate = (self.sources.get(each) for survey in surveys.values() for each in survey.intricate)
+        self.field_edges = {each.element for each in intricate if each and each.scan.fields and each.holds_field_edge}
+        self.untouched = (0, 0)  # How many paragraphs at the start and the end the last edit left alone.
+        bookmarks = self._bookmarks(each for survey in surveys.values() for each in survey.bookmarks)
+        self.content = Content(
+            Shifting(walk.stories),
+            Shifting(walk.paragraphs),
+            _order(walk.paragraphs),
+            walk.structure,
+            walk.page,
+            bookmarks | walk.note_starts,
+            notices=walk.notices,
+        )
 
-        root = package.tree(package.main)
-        self._sections = sections(package)
-        self._section_sizes = [0] * max(1, len(self._sections))
-        self._section_ends = {ancestor(section, PARAGRAPH) for section in self._sections}
-        self._section = 0
-        self._notes = {kind: self._read_notes(kind) for kind in _NOTE_KINDS}
-
-        margins = self._headers_and_footers()
-        self._add_margin(margins.pop(self._opening_header(), None))
-        self._section_sizes[0] = 0
-        self._add_story("body", "", root, _Flow(self._loader(package.main), Counter()))
-        page = self._page()
-        for kind in _NOTE_KINDS:
-            self._add_notes(kind)
-        for margin in margins.values():
-            self._add_margin(margin)
-        if any(map(self._holds_unread_text, package.story_parts())):
-            self._notices.append(_OUT_OF_PLACE)
-        self.content = Content(self._stories, list(self.paragraphs.values()), page, notices=self._notices)
+    def paragraph(self, element: Element) -> Paragraph | None:
+        source = self.sources.get(element)
+        return None if source is None else self.content.paragraphs[self.content.order[source.id]]
 
     def range_of(self, element: Element) -> Range | None:
         """Where the paragraphs within an element begin and end."""
-        found = [self.paragraphs[each] for each in element.iter(PARAGRAPH) if each in self.paragraphs]
+        found = list(filter(None, map(self.paragraph, element.iter(PARAGRAPH))))
         return (found[0].start, max(each.end for each in found) + 1) if found else None
 
-    def _holds_unread_text(self, part: str) -> bool:
-        unread = (each for each in self._package.tree(part).iter(PARAGRAPH) if each not in self.paragraphs)
-        return any(
-            ancestor(each, FALLBACK) is None and _has_words(each) and not _is_note_separator(each) for each in unread
+    def note(self, reference: Element) -> Element | None:
+        return self._notes.get(note_key(reference))
+
+    def may_hold_fields(self, paragraph: Paragraph | None) -> bool:
+        return paragraph is None or bool(paragraph.inlines or source_of(paragraph).scan.fields)
+
+    def markers_of(self, native_id: str) -> list[Element]:
+        return self._markers_by_comment.get(native_id, [])
+
+    def position_of(self, marker: Element) -> int:
+        content = self.content
+        if not (paragraph_id := self._markers[marker]):
+            return 0
+        paragraph = content.paragraphs[content.order[paragraph_id]]
+        within = source_of(paragraph).scan.ranges.get(marker)
+        return paragraph.start + within[0] if within else min(paragraph.end + 1, content.size - 1)
+
+    def swap(self, old: list[Element], new: list[Element]) -> Swap | None:
+        """Follows an edit of some paragraphs. If it reaches further, nothing is done and all must be read again."""
+        if not (old and new and all(each in self.sources for each in old) and all(e.tag == PARAGRAPH for e in new)):
+            return None
+        content, sources = self.content, [self.sources[each] for each in old]
+        first = content.order[sources[0].id]
+        gone = content.paragraphs[first : first + len(old)]
+        # A paragraph is known by its mark, so the last keeps its id.
+        ids = [*(new_id() for _ in new[len(old) :]), *(each.id for each in sources[-len(new) :])]
+        successors = [sources[0].successor(*each) for each in zip(new, ids, strict=True)]
+        if [each.source for each in gone] != sources or not _is_alike(sources, successors):
+            return None
+        come = _paragraphs(gone, successors)
+        distance = come[-1].end - gone[-1].end
+        self._register(sources, successors)
+        self.content = content = replace(
+            content,
+            paragraphs=content.paragraphs.spliced(first, first + len(old), come, distance),
+            stories=content.stories.moved(gone[-1].end + 1, distance),
         )
+        if (
+            moved := self._bookmarks(each for element in new for each in element.iter(BOOKMARK)).items()
+            - content.targets.items()
+        ):
+            content.targets = {**content.targets, **dict(moved)}
+        if len(old) != len(new):
+            blocks = list(content.structure[holder := sources[0].holder])
+            at = blocks.index(gone[0].id)
+            blocks[at : at + len(old)] = ids
+            content.structure, content.order = (
+                {**content.structure, holder: blocks},
+                _order(content.paragraphs.unshifted),
+            )
+            merged = {each.id for each in gone} - set(ids)
+            content.targets = {name: ids[0] if target in merged else target for name, target in content.targets.items()}
+        if _counting(sources) != _counting(successors):
+            self._renumber(come[0].start)
+        elif content.known_clauses and [each.opening for each in gone] == [each.opening for each in come]:
+            return Swap(gone, come)
+        content.known_clauses = None
+        return Swap(gone, come)
 
-    def _add_story(self, kind: StoryKind, name: str, container: Element, flow: _Flow) -> None:
-        start = self._position
-        self._stories.append(Story(kind, name, start, list(self._blocks(container, flow, None))))
+    def unmark(self, paragraph_ids: Iterable[int]) -> None:
+        """Only after a swap, while the list is not yet anyone else's."""
+        paragraphs = self.content.paragraphs
+        for at in map(self.content.order.__getitem__, paragraph_ids):
+            paragraphs.unshifted[at] = replace(paragraphs[at], marks=())
 
-    def _blocks(self, container: Element, flow: _Flow, cell: GridCell | None) -> Iterator[Block]:
-        for node in container:
-            tag = node.tag
-            if tag == PARAGRAPH:
-                source = self._unchanged.get(node) or Source(node, self._formatting, flow.load)
-                source.cell = cell
-                yield self._paragraph(source, flow)
-                for each in source.scan.objects:
-                    if each.element.tag in DRAWINGS:
-                        yield from self._text_boxes(each.element, flow)
-            elif tag == TABLE:
-                grid = Grid(node, self._formatting.styles)
-                if grid.rows:
-                    yield Table([[self._cell(each, flow) for each in row] for row in grid.rows], cache(grid.look))
-            elif tag in COMMENT_MARKERS:
-                self.markers.append((node, self._position))
-            elif tag == TEXT and (node.text or "").strip():
-                self._notices.append(_OUT_OF_PLACE)
-            elif tag == W + "altChunk":
-                self._notices.append("Part of this document is an imported file that only Word can show.")
-            elif len(node):
-                yield from self._blocks(node[0] if tag == ALTERNATIVES else node, flow, cell)
+    def _register(self, old: list[Source], new: list[Source]) -> None:
+        for source in old:
+            del self.sources[source.element]
+            self.field_edges.discard(source.element)
+            for marker in source.markers:
+                del self._markers[marker]
+                self._markers_by_comment[marker.get(ID, "")].remove(marker)
+        for source in new:
+            self.sources[source.element] = source
+            self.field_edges.update([source.element] * source.holds_field_edge)
+            self.referrers |= {
+                note_key(each.element): source.id for each in source.objects if each.element.tag in NOTE_REFERENCES
+            }
+            for marker in source.markers:
+                self._markers[marker] = source.id
+                self._markers_by_comment.setdefault(marker.get(ID, ""), []).append(marker)
 
-    def _cell(self, cell: GridCell, flow: _Flow) -> Cell:
-        blocks = list(self._blocks(cell.element, flow, cell))
-        return Cell(cell.column, cell.columns, blocks, cell.look, cell.continues)
+    def _renumber(self, position: int) -> None:
+        """Counts through the story again or, as they share their lists, through all the notes of its kind."""
+        content, counter = self.content, Counter()
+        story, paragraphs = content.story_at(position), content.paragraphs.unshifted
+        together = [each for each in content.stories if each.kind == story.kind] if "note" in story.kind else [story]
+        for at in (at for each in together for at in content.indexes_of(each)):
+            paragraph = paragraphs[at]
+            source = source_of(paragraph)
+            if (source.item or source.objects) and source.id not in self._boxed:
+                label = counter.label(source.item, consume=not source.mark_deleted) if source.item else ""
+                numbers = {each.offset: source.counted(each, counter) for each in source.objects if each.field}
+                if label != paragraph.label or (numbers and numbers.items() - paragraph.inlines.items()):
+                    paragraphs[at] = paragraph = paragraph.shifted(0)
+                    paragraph.label, paragraph.inlines = label, {**paragraph.inlines, **numbers}
 
-    def _text_boxes(self, drawing: Element, flow: _Flow) -> Iterator[Table]:
-        for box in drawings.text_boxes(drawing):
-            blocks = list(self._blocks(box, _Flow(flow.load, self._box_counter), None))
-            width = max(drawings.size(drawing)[0], 144)
-            yield Table([[Cell(0, 1, blocks, lambda: _BOX_LOOK)]], partial(TableLook, [width]))
-
-    def _paragraph(self, source: Source, flow: _Flow) -> Paragraph:
-        scan, item, start = source.scan, source.item, self._position
-        label = flow.counter.label(item, consume=not source.mark_deleted) if item else ""
-        inlines = _NO_INLINES
-        if scan.objects:
-            inlines = {each.offset: self._inline(each, source, flow) for each in scan.objects}
-        for marker in scan.markers:
-            self.markers.append((marker, start + scan.ranges[marker][0]))
-        level = item.level if item else -1
-        paragraph = Paragraph(start, scan.text, source, label, level, source.outline_level, inlines)
-        self.sources[scan.element] = source
-        self.paragraphs[scan.element] = paragraph
-        self._position += len(scan.text) + 1
-        self._section_sizes[self._section] += len(scan.text)
-        if scan.element in self._section_ends:
-            self._next_section()
-        return paragraph
-
-    def _inline(self, found: InlineObject, source: Source, flow: _Flow) -> Inline:
-        element = found.element
-        if element.tag in DRAWINGS:
-            return Inline("", f"[{drawings.describe(element)}]")
-        live = ancestor(element, DEL, MOVE_FROM) is None
-        if found.field:
-            number = self._list_number(found.field, source, flow.counter, live=live)
-            return Inline(number, number)
-        number = flow.note_number if element.tag in NOTE_NUMBERS else self._note_number(element, live=live)
-        return Inline(number, f"[{number}]" if number else "")
-
-    def _list_number(self, words: tuple[str, ...], source: Source, counter: Counter, *, live: bool) -> str:
-        """A LISTNUM field counts within a paragraph, in the same list as numbered paragraphs."""
-        switches = {word.lower(): integer(following) for word, following in pairwise(words)}
-        name = _AUTOMATIC_LISTS.get(words[0]) or next((word for word in words[1:2] if word[:1] != "\\"), "")
-        last = counter.last
-        numbered = last.list if last and not name else self._formatting.numbering.named(name)
-        if "\\l" in switches:
-            level = switches["\\l"] - 1
-        elif words[0] in _AUTOMATIC_LISTS:
-            level = 0 if words[0] == "AUTONUM" else source.outline_level
-        elif source.item and source.item.list.key == numbered.key:
-            level = source.item.level + 1
-        else:
-            level = last.level if last and last.list.key == numbered.key else 0
-        item = ListItem(numbered, min(max(level, 0), LEVELS - 1))
-        return counter.label(item, consume=live, start=switches.get("\\s"))
-
-    def _read_notes(self, kind: str) -> _Notes:
-        root = self._package.related_tree(f"{kind}s")
-        elements = {
-            note.get(ID, ""): note
-            for note in (() if root is None else root.iterchildren(W + kind))
-            if note.get(W + "type", "normal") == "normal"
-        }
-        return _Notes(elements, self._note_settings(kind))
-
-    def _note_settings(self, kind: str) -> dict[str, str]:
-        section = self._sections[self._section] if self._sections else None
-        default = {"numFmt": "decimal" if kind == "footnote" else "lowerRoman"}
-        return default | read_properties(child(section, f"{W}{kind}Pr"))
-
-    def _next_section(self) -> None:
-        self._section = min(self._section + 1, len(self._sections) - 1)
-        for kind, notes in self._notes.items():
-            notes.settings = self._note_settings(kind)
-            if notes.settings.get("numRestart") == "eachSect":
-                notes.count = 0
-
-    def _note_number(self, reference: Element, *, live: bool) -> str:
-        notes = next(each for kind, each in self._notes.items() if kind == NOTE_REFERENCES[str(reference.tag)])
-        note_id, number = reference.get(ID, ""), ""
-        if not is_on(reference.get(W + "customMarkFollows")):
-            first = integer(notes.settings.get("numStart"), 1)
-            number = format_number(first + notes.count, notes.settings["numFmt"])
-            notes.count += live
-        if note_id in notes.elements:
-            notes.numbers[note_id] = number
-            self.notes_by_reference[reference] = notes.elements[note_id]
-        return number
-
-    def _add_notes(self, kind: StoryKind) -> None:
-        if not (part := self._package.related(f"{kind}s")):
-            return
-        notes, load, counter = self._notes[kind], self._loader(part), Counter()
-        # A note that nothing refers to is still in the file, so it is still shown.
-        for note_id in notes.numbers | notes.elements:
-            number = notes.numbers.get(note_id, "")
-            name = f"{kind.capitalize()} {number}".strip()
-            self._add_story(kind, name, notes.elements[note_id], _Flow(load, counter, number))
-
-    def _headers_and_footers(self) -> dict[str, _Margin]:
-        """By relationship id, each part once. Unused ones are still in the file, so they are included."""
-        uses: dict[str, tuple[int, str]] = {}
-        for number, section in enumerate(self._sections, 1):
-            for reference in section.iterchildren(W + "headerReference", W + "footerReference"):
-                uses.setdefault(reference.get(R + "id", ""), (number, reference.get(W + "type", "")))
-        links = self._package.relationships(self._package.main)
-        found: dict[str, _Margin] = {}
-        for link_id in [*uses, *links]:
-            link = links.get(link_id)
-            kind = next((each for each in _MARGIN_KINDS if link and each == link.kind), None)
-            if link and kind and all(each.part != link.part for each in found.values()):
-                number, pages = uses.get(link_id, (0, "unused"))
-                prefix = {"first": "first-page ", "even": "even-page ", "unused": "unused "}.get(pages, "")
-                suffix = f", section {number}" if number and self._sections[1:] else ""
-                found[link_id] = _Margin(kind, f"{prefix}{kind}{suffix}".capitalize(), link.part)
+    def _bookmarks(self, starts: Iterable[Element]) -> dict[str, int]:
+        found = {}
+        for start in starts:
+            near = (
+                start.iterancestors(PARAGRAPH),
+                (each for block in start.itersiblings() for each in block.iter(PARAGRAPH)),
+            )
+            holder = next((each for search in near for each in search), None)
+            if holder is not None and (source := self.sources.get(holder)):
+                found[start.get(W + "name", "")] = source.id
         return found
 
-    def _opening_header(self) -> str:
-        """The header of the first page, which is read before the text and often holds its title."""
-        for section in self._sections[:1]:
-            pages = "first" if is_on(value(section, W + "titlePg")) else "default"
-            for reference in section.iterchildren(W + "headerReference"):
-                if reference.get(W + "type") == pages:
-                    return reference.get(R + "id", "")
-        return ""
 
-    def _add_margin(self, margin: _Margin | None) -> None:
-        if margin:
-            flow = _Flow(self._loader(margin.part), Counter())
-            self._add_story(margin.kind, margin.name, self._package.tree(margin.part), flow)
-
-    def _page(self) -> Page:
-        """The page that most of the text is on."""
-        sizes: collections.Counter[Page] = collections.Counter()
-        for section, size in zip(self._sections, self._section_sizes, strict=False):
-            setup = read_properties(section)
-            page = Page(
-                points(setup.get("pgSz.w"), default=612),
-                abs(points(setup.get("pgMar.left"), default=72)),
-                abs(points(setup.get("pgMar.right"), default=72)),
-            )
-            sizes[page if page.width - page.left - page.right >= 100 else Page()] += size
-        return max(sizes, key=lambda page: sizes[page], default=Page())
-
-    def _loader(self, part: str) -> Callable[[str], bytes]:
-        package, links = self._package, self._package.relationships(part)
-        return lambda link_id: package.data(links[link_id].part) if link_id in links else b""
+def _order(paragraphs: list[Paragraph]) -> dict[int, int]:
+    return dict(zip([each.id for each in paragraphs], count(), strict=False))
 
 
-def _has_words(paragraph: Element) -> bool:
-    return any((each.text or "").strip() for each in paragraph.iter(TEXT, DELETED_TEXT))
+def _is_alike(old: list[Source], new: list[Source]) -> bool:
+    """Whether the notes, pictures, counting fields and section breaks are the same, and there is no text box."""
+    before, after = ([key for source in side for key in source.fixtures] for side in (old, new))
+    return before == after and not any(each.anchors_text_box for each in (*old, *new))
 
 
-def _is_note_separator(paragraph: Element) -> bool:
-    note = ancestor(paragraph, W + "footnote", W + "endnote")
-    return note is not None and note.get(W + "type", "normal") != "normal"
+def _counting(sources: list[Source]) -> list[object]:
+    return [(each.item, each.mark_deleted, bool(each.objects)) for each in sources if each.item or each.objects]
+
+
+def _paragraphs(gone: list[Paragraph], sources: list[Source]) -> list[Paragraph]:
+    """With the numbers that the old ones had."""
+    labels = (each.label for each in gone if source_of(each).item)
+    shown = (inline for each in gone for inline in each.inlines.values())
+    position, come = gone[0].start, []
+    for source in sources:
+        inlines: Mapping[int, Inline] = {each.offset: next(shown) for each in source.objects} or NO_INLINES
+        come.append(source.paragraph(position, next(labels, "") if source.item else "", inlines))
+        position += len(source.text) + 1
+    return come

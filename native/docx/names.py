@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -118,6 +119,7 @@ def wall_clock(when: datetime) -> str:
     return when.astimezone().strftime(WORD_TIME)
 
 
+@lru_cache(maxsize=1024)
 def moment(local: str | None, utc: str | None) -> datetime | None:
     """`w:date` is the author's wall clock despite its "Z", so it gets no zone. Only `dateUtc` is UTC."""
     try:

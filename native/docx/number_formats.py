@@ -1,5 +1,7 @@
 """Writing a count in one of Word's number formats."""
 
+from functools import lru_cache
+
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
 _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
@@ -42,6 +44,7 @@ _HAN_COUNTING = {"chineseCounting", "chineseCountingThousand", "japaneseCounting
 _HAN_COUNTING |= {"taiwaneseCountingThousand"}
 
 
+@lru_cache(maxsize=4096)
 def format_number(number: int, kind: str) -> str:
     """An unknown format gives digits, as it does in Word."""
     if kind in ("none", "bullet"):

@@ -14,6 +14,8 @@ LEVELS = 9
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _LONGEST_PATTERN = 255
 
+Template = tuple[str, list[tuple[int, str]]]  # For `str.format`, with the level and format of each number in it.
+
 
 @dataclass(frozen=True, slots=True)
 class Level:
@@ -35,6 +37,7 @@ class List:
     restarts: frozenset[int] = frozenset()
     id: int = 0
     abstract_id: int = -1  # Where its levels are defined.
+    templates: dict[int, Template] = field(default_factory=dict, init=False)
 
 
 class ListItem(NamedTuple):
@@ -64,22 +67,24 @@ class Numbering:
         self._instances: dict[int, Element] = {}
         self._lists: dict[int, List | None] = {}
         self._abstract_lists: dict[int, List] = {}
-        self._by_style: dict[str, tuple[int, int | None]] = {}
+        self._items: dict[tuple[str, str | None, str | None], ListItem | None] = {}
         if root is not None:
             self._abstracts = {integer(each.get(W + "abstractNumId")): each for each in root.iter(W + "abstractNum")}
             self._instances = {integer(each.get(W + "numId")): each for each in root.iterchildren(W + "num")}
 
-    def item(self, properties: Element | None, style_id: str) -> ListItem | None:
-        """The list and level of a paragraph with these properties and this style."""
-        if style_id not in self._by_style:
-            inherited = self._styles.get(style_id).paragraph
-            style_level = integer(inherited["numPr.ilvl"]) if "numPr.ilvl" in inherited else None
-            self._by_style[style_id] = integer(inherited.get("numPr.numId")), style_level
-        list_id, level = self._by_style[style_id]
-        if (direct := child(properties, W + "numPr")) is not None:
-            list_id = integer(value(direct, W + "numId"), list_id)
-            if (direct_level := value(direct, W + "ilvl")) is not None:
-                level = integer(direct_level)
+    def item(self, direct: Element | None, style_id: str) -> ListItem | None:
+        """The list and level of a paragraph with this `numPr` and this style."""
+        own: dict[object, str] = {} if direct is None else {each.tag: each.get(VAL, "") for each in direct}
+        key = style_id, own.get(W + "numId"), own.get(W + "ilvl")
+        if key not in self._items:
+            self._items[key] = self._item(*key)
+        return self._items[key]
+
+    def _item(self, style_id: str, own_id: str | None, own_level: str | None) -> ListItem | None:
+        inherited = self._styles.get(style_id).paragraph
+        list_id = integer(own_id, integer(inherited.get("numPr.numId")))
+        written = inherited.get("numPr.ilvl") if own_level is None else own_level
+        level = None if written is None else integer(written)
         found = self.by_id(list_id)
         if found is None:
             return None
@@ -187,13 +192,20 @@ class Counter:
             self._counts[numbered.key] = counts
             self._restarted.add((numbered, depth))
             self.last = item
-        level = levels[depth]
+        if (template := numbered.templates.get(depth)) is None:
+            template = numbered.templates[depth] = _template(levels, depth)
+        pattern, shown = template
+        return pattern.format(*[format_number(counts[level] or 0, kind) for level, kind in shown])
 
-        def number(placeholder: re.Match[str]) -> str:
-            shown = int(placeholder[1]) - 1
-            count, kind = counts[shown], levels[shown].format
-            if level.legal and kind != "decimalZero":
-                kind = "decimal"
-            return "" if shown > depth or count is None else format_number(count, kind)
 
-        return _PLACEHOLDER.sub(number, level.pattern)
+def _template(levels: list[Level], depth: int) -> Template:
+    level, shown = levels[depth], []
+
+    def slot(placeholder: re.Match[str]) -> str:
+        if (outer := int(placeholder[1]) - 1) > depth:
+            return ""
+        kind = levels[outer].format
+        shown.append((outer, "decimal" if level.legal and kind != "decimalZero" else kind))
+        return "{}"
+
+    return _PLACEHOLDER.sub(slot, level.pattern.replace("{", "{{").replace("}", "}}")), shown

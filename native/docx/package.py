@@ -66,6 +66,11 @@ class Package:
     def data(self, part: str) -> bytes:
         return self._parts[part]
 
+    def occurrences(self, part: str, name: bytes) -> int | None:
+        """Of a name in a part's bytes, or None if those cannot tell: it has been edited, or is in UTF-16."""
+        data = self._parts[part]
+        return None if part in self._edited or b"\0" in data[:4] else data.count(name)
+
     def tree(self, part: str) -> Element:
         if part not in self._trees:
             self._trees[part] = self._parse(part)

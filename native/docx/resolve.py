@@ -44,6 +44,7 @@ _MARKERS = (*COMMENT_MARKERS, W + "bookmarkStart", W + "bookmarkEnd", W + "permS
 _TRACES = (RPR, W + "proofErr", W + "lastRenderedPageBreak", *RANGE_ENDS.values())
 _INLINE_HOLDERS = (W + "hyperlink", W + "fldSimple", W + "smartTag", *WRAPPERS)
 _WITHIN_A_CELL = (Scope.TEXT, Scope.PARAGRAPH_MARK, Scope.RUN, Scope.LIST_MEMBERSHIP, Scope.OLD_NUMBER)
+_OF_TEXT = (W + "rPrChange", W + "pPrChange")
 # Inner things first, so that each step still finds what it is about.
 _ORDER = [Scope.NOTHING, Scope.PROPERTIES, Scope.OLD_NUMBER, Scope.LIST_MEMBERSHIP, Scope.CELL_MERGE, Scope.CONTROL]
 _ORDER += [Scope.MOVE_RANGE, Scope.RUN, Scope.TEXT, Scope.EQUATION_PART, Scope.CELL, Scope.ROW, Scope.PARAGRAPH_MARK]
@@ -55,8 +56,13 @@ def resolve(package: Package, revisions: list[Revision], journal: Journal, *, ac
         by_part.setdefault(revision.part, []).append(revision)
     dropped_notes: list[tuple[str, str]] = []
     for part, in_part in by_part.items():
-        if all(each.scope in _WITHIN_A_CELL or each.element.tag == W + "rPrChange" for each in in_part):
-            journal.confine(part, [each.element for each in in_part])
+        # A note whose reference goes is removed whole, so then nothing is confined.
+        if len(by_part) == 1 and all(each.scope in _WITHIN_A_CELL or each.element.tag in _OF_TEXT for each in in_part):
+            journal.confine(
+                part,
+                [each.element for each in in_part],
+                joins=any(each.scope is Scope.PARAGRAPH_MARK for each in in_part),
+            )
         for revision in in_part:
             journal.touch(part, revision.element)
         resolver = _Resolver(package.tree(part), part, journal, accept, in_part)

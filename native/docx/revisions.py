@@ -1,7 +1,8 @@
 """Finds every piece of revision markup, and where it is in the text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from lxml import etree
 
@@ -30,10 +31,11 @@ from native.docx.names import (
     parent_of,
 )
 from native.docx.package import Package
-from studio.content import Origin, Range
+from native.docx.survey import Survey
+from studio.content import Origin, Paragraph, Range
 
 
-class Scope(Enum):
+class Scope(IntEnum):
     """What a piece of markup is about."""
 
     TEXT = auto()
@@ -71,6 +73,9 @@ RANGE_ENDS = {tag: tag.removesuffix("Start") + "End" for tag in _SCOPES if tag.e
 KNOWN_TAGS = WRAPPERS | _SCOPES.keys()
 _ADDING = frozenset(tag for tag in KNOWN_TAGS if any(word in tag[len(W) :].lower() for word in ("ins", "moveto")))
 _MOVING = frozenset(tag for tag in KNOWN_TAGS if "move" in tag[len(W) :].lower())
+_COPIES = PROPERTY_CHANGES | {FALLBACK}
+_MOVE_ENDS = {W + "moveToRangeEnd": True, W + "moveFromRangeEnd": False}
+_MARKUP = KNOWN_TAGS | set(_MOVE_ENDS)
 _PARTS_WITHOUT_TEXT = {"styles": "Styles", "numbering": "List definitions", "comments": "Comments"}
 _AUTHORED = etree.XPath("//@w:author", namespaces={"w": NAMESPACES["w"]})
 
@@ -86,6 +91,7 @@ class Revision:
     move: str = ""  # The name that ties the two ends of a move together.
     moved: bool = False
     origin: Origin = "tracked"
+    paragraph: Paragraph | None = None  # Like `range`, as it was when last located.
 
     @property
     def actor(self) -> tuple[str, Origin]:
@@ -98,22 +104,26 @@ def revised_parts(package: Package) -> dict[str, str]:
     return dict.fromkeys(package.story_parts(), "") | others
 
 
-def unknown_tags(package: Package, parts: list[str]) -> frozenset[str]:
+def survey_markup(package: Package, part: str) -> Survey:
     """Whatever else names an author is a revision of a kind that we do not know."""
-    tags = {author.getparent().tag for part in parts for author in _AUTHORED(package.tree(part))}
-    return frozenset(tags - KNOWN_TAGS - {W + "comment"})
+    root = package.tree(part)
+    survey = Survey(root, _MARKUP)
+    # Counting in the bytes is ten times quicker than the search, and nearly always shows that there is none.
+    if package.occurrences(part, b":author") == sum([each.get(AUTHOR) is not None for each in survey.markup]):
+        return survey
+    unknown = {author.getparent().tag for author in _AUTHORED(root)} - KNOWN_TAGS - {W + "comment"}
+    return Survey(root, _MARKUP | unknown) if unknown else survey
 
 
-def find_revisions(package: Package, part: str, unknown: frozenset[str], token: str = "") -> list[Revision]:
+def find_revisions(markup: Iterable[Element], part: str, token: str = "") -> list[Revision]:
     found: list[Revision] = []
     open_moves = {True: "", False: ""}
-    move_ends = {W + "moveToRangeEnd": True, W + "moveFromRangeEnd": False}
-    for element in package.tree(part).iter(*KNOWN_TAGS, *unknown, *move_ends):
+    for element in markup:
         tag = str(element.tag)
-        if tag in move_ends:
-            open_moves[move_ends[tag]] = ""
+        if tag in _MOVE_ENDS:
+            open_moves[_MOVE_ENDS[tag]] = ""
         # Old properties are a record, and a fallback is a second copy: neither is a revision of its own.
-        elif ancestor(element, FALLBACK, *PROPERTY_CHANGES) is None:
+        elif _is_current(element):
             origin, author = read_author(element.get(AUTHOR, ""), token)
             revision = Revision(
                 element, part, _scope(element, tag), author, tag in _ADDING, None, "", tag in _MOVING, origin
@@ -126,6 +136,13 @@ def find_revisions(package: Package, part: str, unknown: frozenset[str], token: 
                 revision.move = open_moves[revision.adds]
             found.append(revision)
     return found
+
+
+def _is_current(element: Element) -> bool:
+    parent = element.getparent()
+    while parent is not None and parent.tag not in _COPIES:
+        parent = parent.getparent()
+    return parent is None
 
 
 def _scope(element: Element, tag: str) -> Scope:
@@ -171,20 +188,22 @@ class Locator:
         element, index = revision.element, self._index
         if revision.scope is Scope.CONTROL and (control := control_of(element)) is not None:
             element = control
-        holder = ancestor(element, PARAGRAPH, CELL, ROW, TABLE)
+        holder = element.getparent()
+        if holder is not None and holder.tag != PARAGRAPH:
+            holder = ancestor(element, PARAGRAPH, CELL, ROW, TABLE)
         if holder is not None and holder.tag == PARAGRAPH:
+            revision.paragraph = self._index.paragraph(holder)
             return self._within(holder, element, revision)
         if len(element) and (inner := index.range_of(element)):  # It wraps whole paragraphs.
             return inner
         if holder is not None and revision.scope is not Scope.MOVE_RANGE:
             return index.range_of(holder)
         before = next((each for each in element.itersiblings(PARAGRAPH, preceding=True)), None)
-        paragraph = None if before is None else index.paragraphs.get(before)
+        paragraph = None if before is None else index.paragraph(before)
         return (paragraph.end, paragraph.end) if paragraph else None
 
     def _within(self, holder: Element, element: Element, revision: Revision) -> Range | None:
-        paragraph = self._index.paragraphs.get(holder)
-        if paragraph is None:
+        if (paragraph := revision.paragraph) is None:
             return None
         scan = self._index.sources[holder].scan
         found = scan.ranges.get(element)

@@ -48,6 +48,10 @@ _MATH_BRACKETS = {
     M + "rad": ("√(", ")"),
     M + "d": ("(", ")"),
 }
+# A paragraph with none of these is just its `w:t` elements, one after another.
+NOT_PLAIN = (_TEXTS | _CHARACTERS.keys() | _OBJECTS | _MATH_BRACKETS.keys()) - {TEXT}
+NOT_PLAIN |= {W + "br", W + "fldChar", W + "fldSimple", W + "instrText", W + "sym", W + "rt", M + "nary"}
+NOT_PLAIN |= {ALTERNATIVES, *COMMENT_MARKERS}
 # Characters that mean structure in our text must not arrive as data.
 _RESERVED = re.compile(f"[\n\r{OBJECT}]")
 _FIELD_WORD = re.compile(r'"([^"]*)"|(\\.|[^\s\\]+)')
@@ -59,17 +63,25 @@ class InlineObject(NamedTuple):
     field: tuple[str, ...] = ()  # The words of a counting field's instruction.
 
 
-class _Field:
-    def __init__(self, begin: Element) -> None:
-        self.begin = begin
-        self.instruction = ""
+class Field:
+    """Either end is None if it is in another paragraph."""
+
+    def __init__(self, begin: Element | None, instruction: str = "") -> None:
+        self.begin, self.instruction = begin, instruction
+        self.end: Element | None = None
         self.result_start: int | None = None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Those of its instruction. The first, its name, is in capitals."""
+        name, *rest = [quoted or bare for quoted, bare in _FIELD_WORD.findall(self.instruction)] or [""]
+        return name.upper(), *rest
 
 
 class Scan:
     """`pieces` holds (text, the element that carries it), in order."""
 
-    __slots__ = ("_fields", "_hiding", "_size", "element", "markers", "objects", "pieces", "ranges", "text")
+    __slots__ = ("_fields", "_hiding", "_size", "element", "fields", "markers", "objects", "pieces", "ranges", "text")
 
     def __init__(self, paragraph: Element) -> None:
         self.element = paragraph
@@ -78,7 +90,8 @@ class Scan:
         self.objects: list[InlineObject] = []
         self.markers: list[Element] = []
         self._size = 0
-        self._fields: list[_Field] = []
+        self.fields: list[Field] = []
+        self._fields: list[Field] = []  # Those still open.
         self._hiding = False  # Within a field's instruction, nothing is shown.
         self._walk(paragraph)
         self.text = "".join([text for text, _ in self.pieces])
@@ -136,8 +149,11 @@ class Scan:
         else:
             size = self._size
             self._walk(node)
-            if tag == W + "fldSimple" and size == self._size:
-                self._computed_field(node.get(W + "instr", ""), node, node)
+            if tag == W + "fldSimple":
+                self.fields.append(field := Field(node, node.get(W + "instr", "")))
+                field.end = node
+                if size == self._size:
+                    self._computed_field(field, node)
 
     def _add(self, text: str, node: Element) -> None:
         if not self._hiding:
@@ -152,21 +168,26 @@ class Scan:
     def _field_character(self, node: Element) -> None:
         kind, ended = node.get(W + "fldCharType"), None
         if kind == "begin":
-            self._fields.append(_Field(node))
+            self._fields.append(Field(node))
+            self.fields.append(self._fields[-1])
         elif self._fields and kind == "separate":
             self._fields[-1].result_start = self._size
         elif self._fields:
             ended = self._fields.pop()
+            ended.end = node
+        elif kind == "end":
+            self.fields.append(Field(None))
+            self.fields[-1].end = node
         self._hiding = any(field.result_start is None for field in self._fields)
         if ended and ended.result_start in (None, self._size):
-            self._computed_field(ended.instruction, ended.begin, node)
+            self._computed_field(ended, node)
 
-    def _computed_field(self, instruction: str, begin: Element, end: Element) -> None:
+    def _computed_field(self, field: Field, end: Element) -> None:
         """Shows a field whose result Word never stores."""
-        words = tuple(quoted or bare for quoted, bare in _FIELD_WORD.findall(instruction))
-        name = words[0].upper() if words else ""
+        words, begin = field.words, field.begin
+        name = words[0]
         if name in COUNTING_FIELDS:
-            self._add_object(end, (name, *words[1:]))
+            self._add_object(end, words)
         elif name == "SYMBOL" and len(words) > 1:
             font = words[words.index("\\f") + 1] if "\\f" in words[:-1] else ""
             self._add(symbol(integer(words[1], base=16 if "x" in words[1] else 10), font), end)
@@ -181,6 +202,11 @@ class Scan:
             entries = dict(enumerate(entry.get(VAL, "") for entry in choices.iterchildren(W + "listEntry")))
             chosen = integer(value(choices, W + "result") or value(choices, W + "default"))
             self._add(_RESERVED.sub(" ", entries.get(chosen, "")), end)
+
+
+def plain_text(paragraph: Element) -> str:
+    """`Scan(paragraph).text`, faster, for a paragraph that holds nothing in `NOT_PLAIN`."""
+    return "".join([stored_text(each) for each in paragraph.iter(TEXT)])
 
 
 def stored_text(element: Element) -> str:

@@ -1,5 +1,7 @@
 """A document's sections, and which header and footer each of them shows."""
 
+from collections.abc import Iterable
+
 from native.docx.names import SECTION, Element, R, W, ancestor, is_on, value
 from native.docx.package import Package
 
@@ -8,8 +10,10 @@ Slot = tuple[str, str]  # "header" or "footer", and "default", "first" or "even"
 SLOTS: list[Slot] = [(kind, pages) for kind in REFERENCES.values() for pages in ("default", "first", "even")]
 
 
-def sections(package: Package) -> list[Element]:
-    return [each for each in package.tree(package.main).iter(SECTION) if ancestor(each, W + "sectPrChange") is None]
+def sections(package: Package, found: Iterable[Element] = ()) -> list[Element]:
+    """`found` spares the search, if every `sectPr` is already known."""
+    found = found or package.tree(package.main).iter(SECTION)
+    return [each for each in found if ancestor(each, W + "sectPrChange") is None]
 
 
 def margins(package: Package) -> dict[Element, dict[Slot, str]]:

@@ -48,8 +48,10 @@ def shading(properties: Properties) -> str:
 class GridCell:
     def __init__(self, grid: "Grid", element: Element, row: Element, row_index: int, column: int) -> None:
         self.grid, self.element, self.row, self.row_index, self.column = grid, element, row, row_index, column
-        self.columns = column_span(element)
-        self.continues = value(element, W + "tcPr", W + "vMerge") in ("", "continue")
+        self.columns, self.continues = 1, False
+        if grid.is_irregular:
+            self.columns = column_span(element)
+            self.continues = value(element, W + "tcPr", W + "vMerge") in ("", "continue")
 
     @cached_property
     def style(self) -> Style:
@@ -97,9 +99,11 @@ class Grid:
         self._element, self._styles = table, styles
         self._style_id = styles.id_or_default(value(table, W + "tblPr", W + "tblStyle"), "table")
         self._region_styles: dict[tuple[str, ...], Style] = {}
+        self.is_irregular = next(table.iter(W + "gridSpan", W + "vMerge", W + "gridBefore"), None) is not None
         self.rows: list[list[GridCell]] = []
         for row in children(table, ROW):
-            column = min(max(0, integer(value(row, W + "trPr", W + "gridBefore"))), MAX_COLUMNS)
+            skipped = value(row, W + "trPr", W + "gridBefore") if self.is_irregular else None
+            column = min(max(0, integer(skipped)), MAX_COLUMNS)
             cells = []
             for element in children(row, CELL):
                 cells.append(GridCell(self, element, row, len(self.rows), column))

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from studio.content import Block, Cell, Paragraph, Table
+from studio.content import Block, Cell, Content, Paragraph, ParagraphSource, Table
 from studio.looks import Border, Borders, CellLook, ParagraphLook
+from surfaces.document.display_text import DisplayText, Markup
+from surfaces.document.final_text import final_blocks
 from surfaces.document.paragraph_layout import ParagraphLayout
 from surfaces.palette import AuthorColours
+from surfaces.recent import Recent
 
 _NARROWEST_CELL = 8.0
+_REMEMBERED = 1500
 
 
 class Placed(NamedTuple):
@@ -58,7 +62,7 @@ def row_groups(table: Table) -> list[range]:
 
 @dataclass
 class _Box:
-    cell: Cell
+    blocks: list[Block]
     look: CellLook
     left: float
     right: float
@@ -67,21 +71,41 @@ class _Box:
     inner: Arrangement = field(default_factory=Arrangement)
 
 
+class _Laid(NamedTuple):
+    key: tuple[object, ...]
+    layout: ParagraphLayout
+
+
 class Arranger:
-    def __init__(self, colours: AuthorColours, overhang: float) -> None:
+    """It outlasts edits, and lays a paragraph out again only if that paragraph is no longer the same."""
+
+    def __init__(self, colours: AuthorColours, markup: Markup) -> None:
+        self._colours, self.markup = colours, markup
+        self._looks: Recent[ParagraphSource, tuple[object, ParagraphLook]] = Recent(_REMEMBERED)
+        self._cell_looks: Recent[Cell, CellLook] = Recent(_REMEMBERED)
+        self._layouts: Recent[ParagraphSource, _Laid] = Recent(_REMEMBERED)
+
+    def show(self, content: Content, overhang: float) -> None:
         """Text and tables may reach `overhang` into each margin, and no further."""
-        self._colours, self._overhang = colours, overhang
+        self._content, self._overhang = content, overhang
 
     def paragraph(
         self, paragraph: Paragraph, before: Block | None, after: Block | None, width: float, backdrop: str = ""
     ) -> Arrangement:
         """It carries the space above it, and the space below only if no paragraph follows."""
-        look = paragraph.look()
+        look = self._look(paragraph)
         if min(look.left, look.left + look.first_line, look.right) < (least := -self._overhang):
             left = max(look.left, least)
             look = replace(look, left=left, right=max(look.right, least), first_line=max(look.first_line, least - left))
-        layout = ParagraphLayout(paragraph, look, width, self._colours, backdrop)
-        above = before.look() if isinstance(before, Paragraph) else None
+        key, laid = (
+            (paragraph.label, paragraph.inlines, paragraph.marks, width, backdrop),
+            self._layouts.get(paragraph.source),
+        )
+        if laid is None or laid.key != key:
+            display = DisplayText(paragraph, look, self._colours, backdrop, self.markup)
+            self._layouts.put(paragraph.source, laid := _Laid(key, ParagraphLayout(display, look, width)))
+        layout = laid.layout
+        above = self._look(before) if isinstance(before, Paragraph) else None
         framed = look.shading or any(look.borders)
         joined = bool(framed and above and (above.shading, above.borders) == (look.shading, look.borders))
         top = _space_between(above, look) if layout.height else 0
@@ -90,7 +114,7 @@ class Arranger:
         result.placed.append(Placed(paragraph, layout, QRectF(0, top, width, layout.height)))
         if framed and layout.height:
             borders = look.borders._replace(top=None) if joined else look.borders
-            if isinstance(after, Paragraph) and borders.bottom and after.look().borders == look.borders:
+            if isinstance(after, Paragraph) and borders.bottom and self._look(after).borders == look.borders:
                 borders = borders._replace(bottom=None)
             left = min(look.left, look.left + look.first_line) - 2
             area = QRectF(QPointF(left, 0 if joined else top), QPointF(width - look.right + 2, bottom))
@@ -104,7 +128,7 @@ class Arranger:
         for box in sorted(boxes, key=lambda each: each.last_row - each.first_row):
             left, top, right, bottom = box.look.padding
             inner_width = max(box.right - box.left - left - right, _NARROWEST_CELL)
-            box.inner = self._stack(box.cell.blocks, inner_width, box.look.shading or backdrop or "")
+            box.inner = self._stack(box.blocks, inner_width, box.look.shading or backdrop or "")
             above = sum(heights[row] for row in range(box.first_row, box.last_row))
             needed = max(box.inner.height + top + bottom + 1 - above, box.look.min_height)
             heights[box.last_row] = max(heights[box.last_row], needed)
@@ -118,21 +142,29 @@ class Arranger:
             result.include(box.inner, area.left() + left, area.top() + top + 0.5 + spare * box.look.drop)
         return result
 
+    def _look(self, paragraph: Paragraph) -> ParagraphLook:
+        known = self._looks.get(paragraph.source)
+        if known is None or known[0] != paragraph.inlines:
+            self._looks.put(paragraph.source, known := (paragraph.inlines, paragraph.look()))
+        return known[1]
+
     def _boxes(self, table: Table, rows: range, edges: list[float]) -> list[_Box]:
         boxes: list[_Box] = []
         above: dict[int, _Box] = {}
         for row in rows:
             for cell in table.rows[row]:
-                look, box = cell.look(), above.get(cell.column)
+                if (look := self._cell_looks.get(cell)) is None:
+                    self._cell_looks.put(cell, look := cell.look())
+                box, blocks = above.get(cell.column), self._content.blocks(cell)
+                blocks = blocks if self.markup == "all" else final_blocks(blocks)
                 if cell.continues and box and box.last_row == row - 1:
                     box.last_row = row
                     box.look = box.look._replace(borders=box.look.borders._replace(bottom=look.borders.bottom))
                     # Word does not show text left in a merged-away cell, but it is in the file, so we do.
-                    hidden = [each for each in cell.blocks if not isinstance(each, Paragraph) or each.text]
-                    box.cell = Cell(cell.column, cell.columns, [*box.cell.blocks, *hidden], cell.look)
+                    box.blocks += [each for each in blocks if not isinstance(each, Paragraph) or each.text]
                 else:
                     left, right = sorted((edges[cell.column], edges[cell.column + cell.columns]))
-                    boxes.append(box := _Box(cell, look, left, right, row, row))
+                    boxes.append(box := _Box(blocks, look, left, right, row, row))
                     above[cell.column] = box
         return boxes
 

@@ -1,21 +1,27 @@
 """The paper on the desk: zoom, scrolling and painting, and where on screen each position is."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from studio.content import Content, Range
 from surfaces import palette
-from surfaces.document.block_layout import Placed
+from surfaces.document import fonts
+from surfaces.document.block_layout import Arranger
+from surfaces.document.display_text import Markup
 from surfaces.document.flow import Flow
 from surfaces.document.painting import Highlight, paint_fills, paint_strip
 from surfaces.palette import AuthorColours
 from surfaces.strips import StripView
 
-_DESK_MARGIN = 18
+DESK_MARGIN = 18
 _LARGEST_FIT = 1.75
 _ZOOM_STEP = 1.1
+_LANDMARKS = 40
+
+Ranges = Callable[[int, int], Iterable[Range]]  # Gives those that may touch a range of the text.
 
 
 class Canvas(StripView):
@@ -24,45 +30,73 @@ class Canvas(StripView):
     def __init__(self, colours: AuthorColours) -> None:
         super().__init__()
         self._colours = colours
+        self._arranger = Arranger(colours, "all")
         self.flow: Flow | None = None
-        self._zoom = 1.0  # Relative to fitting the width.
-        self._layers: dict[str, list[Highlight]] = {}
+        self.magnification = 1.0  # Relative to fitting the width.
+        self.gutter = 0  # Pixels kept free to the right of the paper.
+        self._layers: dict[str, Ranges] = {}
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def show_content(self, content: Content) -> None:
+    @property
+    def markup(self) -> Markup:
+        return self._arranger.markup
+
+    def show_content(self, content: Content, only: Mapping[int, str] | None = None) -> None:
         """Keeps the reader's place, by a paragraph on screen that the new content still has."""
         old = self.flow
-        if old and old.content is content:
+        if old and old.content is content and old.only is only and old.markup == self.markup:
             return
-        landmarks = [(each, top) for index, top in self.visible_strips() for each in self._placed(index)] if old else []
-        at_top, fallback = self.position[0] == 0, self.top_position
-        self.flow = flow = Flow(content, self._colours)
-        self._fit()
-        position = self.position if at_top else (flow.strip_of(fallback), 0.0)
-        if landmarks and not at_top:
-            starts = {id(each.source): each.start for each in content.paragraphs}
-            for placed, top in landmarks:
-                if (start := starts.get(id(placed.paragraph.source))) is not None:
-                    position = flow.strip_of(start), -top
-                    break
-        self.set_strips(flow.estimates, position)
+        self.flow = flow = Flow(content, self._arranger, old, only)
+        if old is None or flow.strips is not old.strips:
+            self._carry_place(old, flow)
+        else:
+            self.scroll_by(0)
+
+    def lay_out_afresh(self, markup: Markup | None = None) -> None:
+        """With other markup, or after a change of theme."""
+        fonts.text_format.cache_clear()
+        self._arranger = Arranger(self._colours, markup or self.markup)
+        if flow := self.flow:
+            self.flow = Flow(flow.content, self._arranger, flow, flow.only)
+            self.scroll_by(0)
 
     def clear(self) -> None:
-        self.flow, self._layers = None, {}
+        self.flow, self._arranger = None, Arranger(self._colours, self.markup)
         self.set_strips([])
 
     @property
     def top_position(self) -> int:
-        return self.flow.strips[self.position[0]].start if self.flow else 0
+        """The first text on screen."""
+        return self.position_at(QPointF(0, 16)) or 0
 
-    def set_highlights(self, layer: str, ranges: Iterable[Range]) -> None:
-        """Each layer is a key of `palette.HIGHLIGHTS`."""
-        self._layers[layer] = [Highlight(start, end, palette.HIGHLIGHTS[layer]) for start, end in ranges]
+    @property
+    def visible_range(self) -> Range:
+        strips = list(self.visible_strips())
+        return (
+            (self.flow.start_of(strips[0][0] - 1), self.flow.start_of(strips[-1][0] + 2))
+            if self.flow and strips
+            else (0, 0)
+        )
+
+    @property
+    def paper_right(self) -> float:
+        return self._text_left() + (self.flow.text_width + self.flow.right) * self.scale if self.flow else 0
+
+    def set_highlights(self, layer: str, ranges: Iterable[Range] | Ranges) -> None:
+        """Each layer is one of `palette.LAYERS`."""
+        fixed = [] if callable(ranges) else list(ranges)
+        self._layers[layer] = ranges if callable(ranges) else lambda start, end: fixed
         self.viewport().update()
+
+    def set_gutter(self, width: int) -> None:
+        if width != self.gutter:
+            self.gutter = width
+            self._fit()
+            self.scroll_by(0)
 
     def zoom(self, steps: int) -> None:
         """No steps fits the paper to the width again."""
-        self._zoom = min(max(self._zoom * _ZOOM_STEP**steps, 0.4), 4) if steps else 1.0
+        self.magnification = min(max(self.magnification * _ZOOM_STEP**steps, 0.4), 4) if steps else 1.0
         self._fit()
         self.scroll_by(0)
 
@@ -80,7 +114,7 @@ class Canvas(StripView):
         if not self.flow or not (found := self.flow.locate(position)):
             return None
         index, (paragraph, layout, area) = found
-        return index, layout.caret(min(position, paragraph.end) - paragraph.start).translated(area.topLeft())
+        return index, layout.caret(max(0, min(position, paragraph.end) - paragraph.start)).translated(area.topLeft())
 
     def screen_area(self, position: int) -> QRectF | None:
         """In the viewport's pixels, or None if it is scrolled out of sight."""
@@ -104,7 +138,7 @@ class Canvas(StripView):
             return None
         placed = self.flow.arrangement(index).nearest(point)
         if placed is None:
-            return min(self.flow.strips[index].start, self.flow.content.paragraphs[-1].end)
+            return min(self.flow.start_of(index), self.flow.content.paragraphs[-1].end)
         return placed.paragraph.start + placed.layout.offset_at(point - placed.area.topLeft())
 
     def measure(self, index: int) -> float:
@@ -133,19 +167,29 @@ class Canvas(StripView):
         elif turn := event.angleDelta().y():
             self.zoom(1 if turn > 0 else -1)
 
-    def _placed(self, index: int) -> list[Placed]:
-        return self.flow.arrangement(index).placed if self.flow else []
+    def _carry_place(self, old: Flow | None, flow: Flow) -> None:
+        (first, offset), heights = self.position, dict(zip(old.strips, self.heights, strict=False)) if old else {}
+        self._fit()
+        if old and first:
+            on_screen = range(first, min(first + _LANDMARKS, len(old.strips) - 1))
+            landmarks = ((index, each) for index in on_screen for each in islice(old.ids_in(old.strips[index]), 2))
+            index, kept = next((each for each in landmarks if each[1] in flow.content.order), (first, 0))
+            offset -= sum(self.heights[first : index + (old.strips[index].caption is not None)])
+            first = flow.strip_of(
+                flow.content.paragraphs.starts[flow.content.order[kept]] if kept else old.start_of(first)
+            )
+        self.set_strips([heights.get(each) or flow.estimate(each) for each in flow.strips], (first, offset))
 
     def _fit(self) -> None:
         if self.flow:
-            room = max(self.viewport().width() - 2 * _DESK_MARGIN, 100)
-            self.scale = min(room / self.flow.paper_width, _LARGEST_FIT) * self._zoom
+            room = max(self.viewport().width() - self.gutter - 2 * DESK_MARGIN, 100)
+            self.scale = min(room / self.flow.paper_width, _LARGEST_FIT) * self.magnification
             self.horizontalScrollBar().setRange(0, max(0, int(self.flow.paper_width * self.scale - room)))
             self.horizontalScrollBar().setPageStep(room)
 
     def _text_left(self) -> float:
         assert self.flow is not None
-        centred = max(_DESK_MARGIN, (self.viewport().width() - self.flow.paper_width * self.scale) / 2)
+        centred = max(DESK_MARGIN, (self.viewport().width() - self.gutter - self.flow.paper_width * self.scale) / 2)
         return round(centred - self.horizontalScrollBar().value() + self.flow.left * self.scale)
 
     def _paint_paper(self, painter: QPainter, flow: Flow) -> None:
@@ -153,17 +197,20 @@ class Canvas(StripView):
         if not strips:
             return
         (first, first_top), (last, last_top) = strips[0], strips[-1]
-        top = first_top * self.scale + _DESK_MARGIN if first == 0 else -1
-        bottom = (last_top + self.measure(last)) * self.scale - (_DESK_MARGIN if last == len(flow.strips) - 1 else -1)
+        top = first_top * self.scale + DESK_MARGIN if first == 0 else -1
+        bottom = (last_top + self.measure(last)) * self.scale - (DESK_MARGIN if last == len(flow.strips) - 1 else -1)
         painter.setPen(QColor(palette.LINE))
         painter.setBrush(QColor(palette.PAPER))
         painter.drawRect(
             QRectF(self._text_left() - flow.left * self.scale, top, flow.paper_width * self.scale, bottom - top)
         )
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        start, end = flow.strips[first].start, flow.strips[min(last + 1, len(flow.strips) - 1)].start
+        start, end = self.visible_range
         highlights = [
-            each for layer in self._layers.values() for each in layer if each.start <= end and each.end >= start
+            Highlight(low, high, palette.highlight(layer))
+            for layer in palette.LAYERS
+            for low, high in (self._layers[layer](start, end) if layer in self._layers else ())
+            if low <= end and high >= start
         ]
         # Shading first, so that a row's does not cover the border of the row above.
         for is_text in (False, True):

@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from studio.content import LINE_BREAK, PAGE_BREAK, Mark, Paragraph
 from studio.looks import ParagraphLook, Picture, Span, Tab, TextLook
 from surfaces.document.fonts import is_dark
 from surfaces.palette import AuthorColours
+
+# Simple markup reads as the final text, with bars in the margin.
+Markup = Literal["all", "simple", "final"]
 
 GAP = "-"  # Stands invisibly for a tab or a picture. A line may break after it, and it is never stretched.
 
@@ -30,29 +33,39 @@ def marked(look: TextLook, marks: list[Mark], colours: AuthorColours) -> TextLoo
     """Insertions are underlined and deletions struck through, so that colour is never the only sign."""
     for mark in sorted(marks, key=lambda each: each.kind == "deleted"):
         if mark.kind != "formatted":
-            look = look._replace(colour=colours.of(mark.author), hidden=False)
+            look = look._replace(colour=colours.in_text(mark.author), hidden=False)
             look = look._replace(underline=True) if mark.kind == "inserted" else look._replace(strike=True)
     return look
 
 
 class DisplayText:
-    def __init__(self, paragraph: Paragraph, look: ParagraphLook, colours: AuthorColours, backdrop: str) -> None:
+    def __init__(
+        self, paragraph: Paragraph, look: ParagraphLook, colours: AuthorColours, backdrop: str, markup: Markup = "all"
+    ) -> None:
         self.pieces: list[Piece] = []
         self.page_breaks: list[int] = []
         self.floating: list[tuple[Picture, TextLook]] = []
+        self.length = length = len(paragraph.text)
         self._parts: list[str] = []
         self._starts: list[int] = []  # For each offset in the paragraph, its offset here.
         self._size = 0
         self._backdrop = look.shading or backdrop
+        shows_marks = markup == "all"
         for start, span in _cut(paragraph, look):
             marks = [mark for mark in paragraph.marks if mark.start <= start < mark.end]
-            self._add(paragraph, start, span._replace(look=self._legible(span.look, marks, colours)))
+            if not shows_marks and any(mark.kind == "deleted" for mark in marks):
+                self._starts += [self._size] * span.length
+            else:
+                self._add(paragraph, start, span._replace(look=self._legible(span.look, marks * shows_marks, colours)))
         self._starts.append(self._size)
-        length = len(paragraph.text)
-        on_mark = [mark for mark in paragraph.marks if mark.start <= length < mark.end and mark.kind != "formatted"]
+        on_mark = [
+            mark
+            for mark in paragraph.marks * shows_marks
+            if mark.start <= length < mark.end and mark.kind != "formatted"
+        ]
         if on_mark:
             self._append("¶", self._legible(look.mark._replace(background="", underline=False), on_mark, colours))
-        whole = [mark for mark in on_mark if _covers(paragraph, mark)]
+        whole = [mark for mark in on_mark if paragraph.is_wholly(mark.kind)]
         self.label_look = self._legible(look.label, whole, colours)
         self.label = "" if look.label.hidden else paragraph.label.upper() if look.label.caps else paragraph.label
         self.text = "".join(self._parts)
@@ -106,15 +119,6 @@ class DisplayText:
 def _capitals(text: str) -> str:
     """Letter for letter, so that offsets hold. A bare QTextLayout ignores a font's capitalisation."""
     return "".join(upper if len(upper := letter.upper()) == 1 else letter for letter in text)
-
-
-def _covers(paragraph: Paragraph, mark: Mark) -> bool:
-    """Whether the whole paragraph is inserted or deleted like its mark, rather than split or joined."""
-    reach = 0
-    for other in sorted(each for each in paragraph.marks if each.kind == mark.kind):
-        if other.start <= reach:
-            reach = max(reach, other.end)
-    return reach > len(paragraph.text)
 
 
 def _cut(paragraph: Paragraph, look: ParagraphLook) -> Iterator[tuple[int, Span]]:

@@ -1,12 +1,13 @@
 """A document cut into strips: a paragraph, a table row or a caption each."""
 
 from bisect import bisect_right
-from collections import OrderedDict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from studio.content import Block, Content, Paragraph, Story, Table, paragraphs_in
+from studio.content import Block, Content, Paragraph, Story, Table
 from surfaces.document.block_layout import Arrangement, Arranger, Placed, row_groups
-from surfaces.palette import AuthorColours
+from surfaces.document.final_text import is_gone, joined, runs_on
+from surfaces.recent import Recent
 
 PAPER_END = 56.0  # Blank paper above the first line and below the last, in points.
 CAPTION_HEIGHT = 44.0
@@ -16,73 +17,138 @@ _SECTION_CAPTIONS = {"footnote": "Footnotes", "endnote": "Endnotes"}
 
 
 class Strip(NamedTuple):
-    start: int
-    blocks: list[Block]
-    at: int = -1  # The index in `blocks` of what it shows; -1 for a caption or blank paper.
+    story: int  # Its id, or zero for blank paper.
+    entry: int | Table  # What it shows; for a caption, what follows it.
     rows: range = range(0)
     caption: str | None = None  # An empty one is only a rule.
 
 
 class Flow:
-    def __init__(self, content: Content, colours: AuthorColours) -> None:
-        self.content, page = content, content.page
+    def __init__(
+        self, content: Content, arranger: Arranger, earlier: "Flow | None" = None, only: Mapping[int, str] | None = None
+    ) -> None:
+        """`only` folds away all but some paragraphs, by id, each with a caption if it needs one."""
+        self.content, self.only, page = content, only, content.page
         # Very wide margins would only make the text small.
         self.left, self.right = (min(max(margin, 36), 72) for margin in (page.left, page.right))
         self.text_width = page.width - page.left - page.right
         self.paper_width = self.left + self.text_width + self.right
-        self._arranger = Arranger(colours, min(self.left, self.right) - 18)
-        self.strips = [Strip(0, [])]
-        self.estimates = [PAPER_END]
-        self._laid_out: OrderedDict[int, Arrangement] = OrderedDict()
-        caption = ""
-        for story in content.stories:
-            if story.kind in ("header", "footer") and not story.has_text:
-                continue
-            if (heading := _SECTION_CAPTIONS.get(story.kind, story.name)) != caption:
-                caption = heading
-                if story.start >= content.body.start:
-                    self.strips.append(Strip(story.start, [], caption=caption))
-                    self.estimates.append(CAPTION_HEIGHT)
-            self._add(story)
-        self.strips.append(Strip(len(content.text) + 1, []))
-        self.estimates.append(PAPER_END)
+        self.markup, self._arranger = arranger.markup, arranger
+        self._laid_out: Recent[int, Arrangement] = Recent(_LAID_OUT_AT_MOST)
+        self._groups: dict[Table, list[Strip]] = {}
+        if earlier and earlier.content.structure is content.structure and earlier.only is only:
+            self.strips: list[Strip] = earlier.strips
+            self._groups = earlier._groups
+        else:
+            self.strips = [Strip(0, 0), *self._cut(earlier._groups if earlier else {}), Strip(0, 0)]
+
+    def estimate(self, strip: Strip) -> float:
+        content = self.content
+        if not strip.story or strip.caption is not None:
+            return CAPTION_HEIGHT
+        if isinstance(strip.entry, Table):
+            cells = strip.entry.rows[strip.rows.start]
+            return 8 + 22.0 * len(strip.rows) * max([len(content.structure[cell.id]) for cell in cells])
+        return 16 + content.paragraphs.lengths[content.order[strip.entry]] * 75 / self.text_width
 
     def arrangement(self, index: int) -> Arrangement:
-        if index not in self._laid_out:
-            self._laid_out[index] = self._arrange(self.strips[index])
-            if len(self._laid_out) > _LAID_OUT_AT_MOST:
-                self._laid_out.popitem(last=False)
-        self._laid_out.move_to_end(index)
-        return self._laid_out[index]
+        if (found := self._laid_out.get(index)) is None:
+            self._laid_out.put(index, found := self._arrange(index))
+        return found
+
+    def start_of(self, index: int) -> int:
+        if index >= len(self.strips) - 1:
+            return self.content.size + 1
+        while index > 0:
+            if (first := next(self.ids_in(self.strips[index]), None)) is not None:
+                return self.content.paragraphs.starts[self.content.order[first]]
+            index -= 1
+        return 0
 
     def strip_of(self, position: int) -> int:
-        return max(0, bisect_right(self.strips, position, key=lambda strip: strip.start) - 1)
+        return max(0, bisect_right(range(len(self.strips)), position, key=self.start_of) - 1)
 
     def locate(self, position: int) -> tuple[int, Placed] | None:
-        """The strip and paragraph that show a position or, if it is not shown, the nearest before it."""
-        index = self.strip_of(position)
-        placed = [each for each in self.arrangement(index).placed if each.paragraph.start <= position]
-        return (index, max(placed, key=lambda each: each.paragraph.start)) if placed else None
+        """The strip and paragraph that show a position or, if it is not shown, the nearest."""
+        first = self.strip_of(position)
+        here = self.arrangement(first).placed
+        if placed := [each for each in here if each.paragraph.end >= position]:
+            return first, min(placed, key=lambda each: each.paragraph.start)
+        if here:
+            return first, max(here, key=lambda each: each.paragraph.start)
+        for indexes, end in ((range(first, len(self.strips)), 0), (range(first, 0, -1), -1)):
+            for index in indexes:
+                if here := self.arrangement(index).placed:
+                    return index, here[end]
+        return None
 
-    def _add(self, story: Story) -> None:
-        blocks, per_character = story.blocks, 75 / self.text_width
-        for at, block in enumerate(blocks):
-            if isinstance(block, Paragraph):
-                self.strips.append(Strip(block.start, blocks, at))
-                self.estimates.append(16 + len(block.text) * per_character)
+    def ids_in(self, strip: Strip) -> Iterator[int]:
+        def within(entry: int | Table, rows: range | None = None) -> Iterator[int]:
+            if not isinstance(entry, Table):
+                yield entry
+                return
+            for row in rows or range(len(entry.rows)):
+                for cell in entry.rows[row]:
+                    for inner in self.content.structure[cell.id]:
+                        yield from within(inner)
+
+        return within(strip.entry, strip.rows)
+
+    def _cut(self, known: dict[Table, list[Strip]]) -> list[Strip]:
+        content, strips, caption = self.content, list[Strip](), ""
+        body_start = content.body.start
+        for story in content.stories:
+            if story.kind in ("header", "footer") and not content.has_text(story):
                 continue
-            for rows in row_groups(block):
-                cells = [cell for row in rows for cell in block.rows[row]]
-                first = next((each for cell in cells for each in paragraphs_in(cell.blocks)), None)
-                self.strips.append(Strip(first.start if first else self.strips[-1].start, blocks, at, rows))
-                self.estimates.append(8 + 22.0 * len(rows) * max(len(cell.blocks) for cell in cells))
+            own = self._strips_of(story, known)
+            if self.only is not None:
+                strips += self._folded(own, self.only)
+                continue
+            if own and (heading := _SECTION_CAPTIONS.get(story.kind, story.name)) != caption:
+                caption = heading
+                strips += [own[0]._replace(caption=caption)] * (story.start >= body_start)
+            strips += own
+        return strips
 
-    def _arrange(self, strip: Strip) -> Arrangement:
-        if strip.at < 0:
+    def _strips_of(self, story: Story, known: dict[Table, list[Strip]]) -> list[Strip]:
+        strips: list[Strip] = []
+        for entry in self.content.structure[story.id]:
+            if isinstance(entry, Table):
+                self._groups[entry] = known.get(entry) or [Strip(story.id, entry, rows) for rows in row_groups(entry)]
+                strips += self._groups[entry]
+            else:
+                strips.append(Strip(story.id, entry))
+        return strips
+
+    def _folded(self, strips: list[Strip], only: Mapping[int, str]) -> Iterator[Strip]:
+        follows, latest = False, ""
+        for strip in strips:
+            captions = [only[each] for each in self.ids_in(strip) if each in only]
+            if captions and not (follows and captions[0] == latest):
+                yield strip._replace(caption=(latest := captions[0]))
+            if follows := bool(captions):
+                yield strip
+
+    def _neighbour(self, index: int, step: int) -> Block | None:
+        strip = self.strips[index + step]
+        is_beside = strip.story == self.strips[index].story and strip.caption is None
+        return self.content.block(strip.entry) if is_beside else None
+
+    def _arrange(self, index: int) -> Arrangement:
+        strip, content = self.strips[index], self.content
+        if not strip.story or strip.caption is not None:
             return Arrangement(PAPER_END if strip.caption is None else CAPTION_HEIGHT if strip.caption else RULE_HEIGHT)
-        block = strip.blocks[strip.at]
+        self._arranger.show(content, min(self.left, self.right) - 18)
+        block, hides_deleted = content.block(strip.entry), self.markup != "all"
         if isinstance(block, Table):
+            if hides_deleted and all(is_gone(content.paragraphs[content.order[each]]) for each in self.ids_in(strip)):
+                return Arrangement()
             return self._arranger.rows(block, strip.rows, self.text_width)
-        before = strip.blocks[strip.at - 1] if strip.at else None
-        after = strip.blocks[strip.at + 1] if strip.at + 1 < len(strip.blocks) else None
-        return self._arranger.paragraph(block, before, after, self.text_width)
+        before, after, parts = self._neighbour(index, -1), self._neighbour(index, 1), [block]
+        if hides_deleted and runs_on(block, after):
+            return Arrangement()
+        while hides_deleted and isinstance(before, Paragraph) and runs_on(before, block):
+            parts.insert(0, before)
+            index -= 1
+            before = self._neighbour(index, -1)
+        return self._arranger.paragraph(joined(parts), before, after, self.text_width)

@@ -55,9 +55,9 @@ def metrics(look: TextLook) -> QFontMetricsF:
 def text_format(look: TextLook) -> QTextCharFormat:
     result = QTextCharFormat()
     result.setFont(font(look))
-    result.setForeground(QColor(palette.MUTED if look.hidden else look.colour or "#000000"))
+    result.setForeground(QColor(palette.MUTED) if look.hidden else palette.on_paper(look.colour))
     if look.background:
-        result.setBackground(QColor(look.background))
+        result.setBackground(palette.on_paper(look.background))
     if look.raised:
         result.setVerticalAlignment(_ALIGNMENTS[look.raised])
     if look.hidden:

@@ -17,12 +17,12 @@ _CAPTION_LOOK = TextLook("Arial", 7.5, bold=True, spacing=0.4)
 class Highlight(NamedTuple):
     start: int
     end: int
-    colour: str
+    colour: QColor
 
 
 def paint_fills(painter: QPainter, flow: Flow, index: int) -> None:
     for area, colour in flow.arrangement(index).fills:
-        painter.fillRect(area, QColor(colour))
+        painter.fillRect(area, palette.on_paper(colour))
 
 
 def paint_strip(painter: QPainter, flow: Flow, index: int, highlights: list[Highlight], window: QRectF) -> None:
@@ -31,7 +31,7 @@ def paint_strip(painter: QPainter, flow: Flow, index: int, highlights: list[High
         _paint_caption(painter, caption, flow.text_width)
     pixel = 1 / painter.transform().m11()
     for line, border in arrangement.rules:
-        painter.setPen(QPen(QColor(border.colour), max(border.width, pixel)))
+        painter.setPen(QPen(palette.on_paper(border.colour), max(border.width, pixel)))
         painter.drawLine(line)
     for placed in arrangement.placed:
         if placed.area.bottom() >= window.top() and placed.area.top() <= window.bottom():
@@ -44,23 +44,24 @@ def paint_strip(painter: QPainter, flow: Flow, index: int, highlights: list[High
 
 def _paint_highlights(painter: QPainter, placed: Placed, highlights: list[Highlight]) -> None:
     paragraph = placed.paragraph
-    # Darken rather than cover, so that the text and the document's own shading show through.
-    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Darken)
+    # Blend rather than cover, so that the text and the document's own shading show through.
+    modes = QPainter.CompositionMode
+    painter.setCompositionMode(modes.CompositionMode_Lighten if palette.is_dark else modes.CompositionMode_Darken)
     for start, end, colour in highlights:
         if start <= paragraph.end and (end > paragraph.start or start == end == paragraph.start):
             for area in placed.layout.areas(max(0, start - paragraph.start), end - paragraph.start):
-                painter.fillRect(area.translated(placed.area.topLeft()), QColor(colour))
+                painter.fillRect(area.translated(placed.area.topLeft()), colour)
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
 
 
 def _paint_margin(painter: QPainter, placed: Placed, flow: Flow) -> None:
     """A bar beside each changed line, and a faint rule at each page break."""
     top, x = placed.area.top(), 12 - flow.left
-    for mark in placed.paragraph.marks:
+    for mark in () if flow.markup == "final" else placed.paragraph.marks:
         whole = mark.kind == "formatted" and mark.start == mark.end
         areas = placed.layout.areas(0 if whole else mark.start, mark.end)
         bar = QRectF(x, top + areas[0].top(), 1.5, areas[-1].bottom() - areas[0].top())
-        painter.fillRect(bar, QColor(palette.MUTED))
+        painter.fillRect(bar, QColor(palette.DANGER if flow.markup == "simple" else palette.MUTED))
     painter.setPen(QPen(QColor(palette.LINE), 0, Qt.PenStyle.DashLine))
     for y in placed.layout.page_break_heights():
         painter.drawLine(QLineF(-flow.left, top + y, flow.text_width + flow.right, top + y))

@@ -1,15 +1,14 @@
 """One paragraph broken into lines, with Word's rules for indents, numbers, tabs and line height."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTextLayout, QTextLine, QTextOption
+from PySide6.QtGui import QPainter, QPen, QTextLayout, QTextLine, QTextOption
 
-from studio.content import Paragraph
 from studio.looks import Align, ParagraphLook, Tab, TextLook
+from surfaces import palette
 from surfaces.document import fonts
 from surfaces.document.display_text import GAP, DisplayText, Piece
 from surfaces.document.fonts import FINE
 from surfaces.document.pictures import paint_picture
-from surfaces.palette import AuthorColours
 
 _ALIGNMENTS: dict[Align, Qt.AlignmentFlag] = {
     "left": Qt.AlignmentFlag.AlignLeft,
@@ -32,11 +31,8 @@ class ParagraphLayout:
     here, as invisible characters of the right width.
     """
 
-    def __init__(
-        self, paragraph: Paragraph, look: ParagraphLook, width: float, colours: AuthorColours, backdrop: str
-    ) -> None:
-        self.look, self._width = look, width * FINE
-        self.display = DisplayText(paragraph, look, colours, backdrop)
+    def __init__(self, display: DisplayText, look: ParagraphLook, width: float) -> None:
+        self.display, self.look, self._width = display, look, width * FINE
         self._label = self.display.label
         self._end = max(self._width - look.right * FINE, _NARROWEST)
         self._left = min(look.left * FINE, self._end - _NARROWEST)
@@ -79,7 +75,7 @@ class ParagraphLayout:
                 paint_picture(painter, QRectF(left, baseline - height, width, height), piece.picture, piece.look)
             elif leader := "_" if piece.look.underline or piece.look.strike else self._leaders.get(piece):
                 y = baseline + (-piece.look.size * FINE / 4 if piece.look.strike else FINE)
-                painter.setPen(QPen(QColor(piece.look.colour or "#000000"), FINE * 0.7, _LEADERS[leader]))
+                painter.setPen(QPen(palette.on_paper(piece.look.colour), FINE * 0.7, _LEADERS[leader]))
                 painter.drawLine(QLineF(left, y, left + width, y))
         painter.restore()
 
@@ -110,11 +106,16 @@ class ParagraphLayout:
         return found or [self.caret(start).adjusted(-1.5, 0, 1.5, 0)]
 
     def step(self, offset: int, *, forwards: bool, by_word: bool) -> int:
-        """The next place for the caret, never within a character made of several code points."""
+        """The next place for the caret, never within a character made of several code points.
+
+        From either end, it is just outside the paragraph.
+        """
         mode = QTextLayout.CursorMode.SkipWords if by_word else QTextLayout.CursorMode.SkipCharacters
         move = self._layout.nextCursorPosition if forwards else self._layout.previousCursorPosition
         found = self.display.to_offset(move(self.display.to_display(offset), mode))
-        return max(found, offset + 1) if forwards else min(found, offset - 1)
+        if forwards:
+            return found if found > offset else self.display.length + 1
+        return found if self.display.to_display(offset) else -1
 
     def page_break_heights(self) -> list[float]:
         return [self.caret(self.display.to_offset(at)).bottom() for at in self.display.page_breaks]
@@ -148,7 +149,7 @@ class ParagraphLayout:
             x = text.left() - lead
         painter.setLayoutDirection(self._layout.textOption().textDirection())
         painter.setFont(fonts.font(look))
-        painter.setPen(QColor(look.colour or "#000000"))
+        painter.setPen(palette.on_paper(look.colour))
         painter.drawText(QPointF(x, line.y() + line.ascent()), self._label)
 
     def _next_stop(self, x: float) -> Tab:

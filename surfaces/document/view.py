@@ -1,5 +1,6 @@
 """The Review view: the canvas, with a caret and a selection under the mouse and the keyboard."""
 
+from collections.abc import Mapping
 from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
@@ -49,9 +50,9 @@ class DocumentView(Canvas):
     def selection(self) -> Range:
         return min(self._anchor, self.caret), max(self._anchor, self.caret)
 
-    def show_content(self, content: Content) -> None:
-        same_text = self.flow is not None and self.flow.content.text == content.text
-        super().show_content(content)
+    def show_content(self, content: Content, only: Mapping[int, str] | None = None) -> None:
+        same_text = self.flow is not None and self.flow.content.size == content.size
+        super().show_content(content, only)
         if not same_text:
             self.select(self.selection[0], self.selection[0])
 
@@ -60,7 +61,7 @@ class DocumentView(Canvas):
         self.select(0, 0)
 
     def select(self, anchor: int, caret: int) -> None:
-        last = max(0, len(self.flow.content.text) - 1) if self.flow else 0
+        last = max(0, self.flow.content.size - 1) if self.flow else 0
         self._anchor, self.caret = (min(max(each, 0), last) for each in (anchor, caret))
         self.set_highlights("selection", [self.selection] if self._anchor != self.caret else [])
         self.selection_changed.emit()
@@ -118,7 +119,7 @@ class DocumentView(Canvas):
                 self.show_position(self.caret, lead=0)
                 return
         if event.matches(_Key.SelectAll) and self.flow:
-            self.select(0, len(self.flow.content.text))
+            self.select(0, self.flow.content.size)
         elif event.text() and event.text().isprintable():
             self.typed.emit(event.text())
         else:
@@ -137,7 +138,7 @@ class DocumentView(Canvas):
         assert self.flow is not None
         found, caret = self.flow.locate(self.caret), self.caret_area(self.caret)
         if motion in ("first", "last") or found is None or caret is None:
-            return len(self.flow.content.text) if motion == "last" else 0
+            return self.flow.content.size if motion == "last" else 0
         paragraph, layout, area = found[1]
         offset, middle = min(self.caret, paragraph.end) - paragraph.start, caret[1].center()
         if motion in ("home", "end"):

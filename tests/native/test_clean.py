@@ -1,7 +1,6 @@
 import pytest
 
 from native.docx.clean import content
-from studio.content import paragraphs_in
 from studio.errors import UserError
 from studio.plain_text import visible_text
 from tests.support.documents import (
@@ -154,7 +153,7 @@ def test_real_files_read_the_same_once_cleaned(corpus, path):
     def body(document):
         return [
             (visible_text(each), each.look().align, each.look().left)
-            for each in paragraphs_in(document.content.body.blocks)
+            for each in document.content.paragraphs_of(document.content.body)
         ]
 
     assert body(after) == body(before)

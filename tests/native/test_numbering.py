@@ -5,7 +5,6 @@ import pytest
 from lxml import etree
 
 from native.docx.number_formats import format_number
-from studio.content import paragraphs_in
 from tests.support.documents import field, opened, p, read, settled, text_of
 
 
@@ -130,8 +129,8 @@ def agreement(ours, theirs):
 
 
 def numbered(data):
-    body = read(data).content.body
-    return [(each.label, each.text.partition("\u2028")[0]) for each in paragraphs_in(body.blocks)]
+    content = read(data).content
+    return [(each.label, each.text.partition("\u2028")[0]) for each in content.paragraphs_of(content.body)]
 
 
 def test_clause_numbers_agree_with_libreoffice(corpus, libreoffice, tmp_path):
@@ -168,7 +167,8 @@ def test_clause_numbers_agree_with_akoma_ntoso(corpus):
     for reference in sorted((corpus / "legal").glob("*.akn.xml")):
         data = settled(reference.with_name(reference.name.replace(".akn.xml", ".docx")).read_bytes(), accept=True)
         ours, theirs = [], list(akoma_ntoso_numbers(reference))
-        for paragraph in paragraphs_in(read(data).content.body.blocks):
+        content = read(data).content
+        for paragraph in content.paragraphs_of(content.body):
             # Legislation opens "3.—(1)", where the second number is a LISTNUM field.
             inline = paragraph.inlines.get(1) if paragraph.text.startswith("—") else None
             if label := inline.shown if inline else paragraph.label:

@@ -1,6 +1,6 @@
 import pytest
 
-from studio.content import Table, paragraphs_in
+from studio.content import Table
 from tests.support.documents import (
     docx,
     field,
@@ -31,7 +31,7 @@ def test_every_story_is_read():
 def test_notes_are_numbered_by_where_they_are_cited():
     notes = footnote(5, "Five") + footnote(2, "Two")
     content = opened(p(note_reference(2) + note_reference(5)), footnotes=notes).content
-    assert [(story.name, story.blocks[0].text) for story in content.stories[1:]] == [
+    assert [(story.name, content.blocks(story)[0].text) for story in content.stories[1:]] == [
         ("Footnote 1", "Two"),
         ("Footnote 2", "Five"),
     ]
@@ -81,7 +81,8 @@ def test_formatting_comes_from_defaults_then_styles_then_the_run():
 def test_merged_cells_keep_their_place_in_the_grid():
     wide = f'<tc><tcPr><gridSpan val="2"/><vMerge val="restart"/></tcPr>{p("a")}</tc>'
     below = f'<tc><tcPr><gridSpan val="2"/><vMerge/></tcPr>{p()}</tc>'
-    found = opened(table(row(wide, "b"), row(below, "c"))).content.body.blocks[0]
+    content = opened(table(row(wide, "b"), row(below, "c"))).content
+    found = content.blocks(content.body)[0]
     assert isinstance(found, Table)
     assert [[(c.column, c.columns, c.continues) for c in cells] for cells in found.rows] == [
         [(0, 2, False), (2, 1, False)],
@@ -107,5 +108,5 @@ def test_no_text_in_a_real_file_goes_unread(corpus, path):
         and not any("eparator" in v or "Notice" in v for v in each.getparent().values())
     ]
     assert len(content.paragraphs) == len(in_file)
-    assert [each for story in content.stories for each in paragraphs_in(story.blocks)] == content.paragraphs
+    assert [each for story in content.stories for each in content.paragraphs_of(story)] == list(content.paragraphs)
     assert all(sum(s.length for s in each.look().spans) == len(each.text) for each in content.paragraphs)

@@ -14,6 +14,7 @@ from studio.review.log import list_reviews
 from studio.review.review import Review
 from studio.store.store import Store
 from tests.support.documents import docx, parts_of, span, text_of
+from tests.support.meaning import facts
 from tests.support.strategies import tracked_documents
 
 DRAFT = docx("Pay in {-30-}{+45+} days", "{+Promptly +}give notice")
@@ -187,6 +188,5 @@ def test_the_log_replays_to_the_live_state_and_notes_stay_out_of_the_file(store,
             versions.restore(review, 1 + pick % len(state.versions))
     replayed = reloaded(review)
     assert replayed.state == review.state
-    assert (replayed.content.text, replayed.content.threads) == (review.content.text, review.content.threads)
-    assert (replayed.content.changes, replayed.notes()) == (review.content.changes, review.notes())
+    assert (facts(replayed.content), replayed.notes()) == (facts(review.content), review.notes())
     assert not any(b"SECRET" in part for part in parts_of(review.artifact.to_bytes()).values())

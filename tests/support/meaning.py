@@ -16,7 +16,7 @@ from studio.content import Table
 def meaning(data, *, formatting=True):
     """Text, numbers, tables, pictures, links, fields, notes, each section's headers and, if asked, formatting."""
     package = Package(data, "file")
-    index = Index(package, Formatting.read(package), {})
+    index = Index(package, Formatting.read(package))
     owners = {package.tree(part): part for part in package.story_parts()}
 
     def properties(owner, tag):
@@ -61,20 +61,24 @@ def meaning(data, *, formatting=True):
             item.columns,
             item.continues,
             [properties(owner, W + tag) for owner, tag in frames],
-            [*map(block, item.blocks)],
+            [*map(block, index.content.blocks(item))],
         )
 
     def margin(part):
         blocks = (
-            [block(index.paragraphs[each]) for each in package.tree(part).iter(W + "p") if each in index.paragraphs]
+            [block(index.paragraph(each)) for each in package.tree(part).iter(W + "p") if each in index.sources]
             if part
             else []
         )
         return blocks if any(each[1] for each in blocks) else []
 
     stories = index.content.stories
-    shown = [story for story in stories if story.kind == "body" or (story.kind.endswith("note") and story.has_text)]
-    found = [block(each) for story in shown for each in story.blocks]
+    shown = [
+        story
+        for story in stories
+        if story.kind == "body" or (story.kind.endswith("note") and index.content.has_text(story))
+    ]
+    found = [block(each) for story in shown for each in index.content.blocks(story)]
     for section, slots in margins(package).items():
         found.append(sorted(significant(section).items()) if formatting else [])
         found += [(slot, margin(slots.get(slot))) for slot in SLOTS]
@@ -94,3 +98,22 @@ def first_difference(one, other):
         if isinstance(one, list)
         else (one, other)
     )
+
+
+def facts(content):
+    """All that a snapshot says, apart from the ids that it made up."""
+
+    def blocks(holder):
+        return [
+            [[blocks(cell) for cell in row] for row in each.rows] if isinstance(each, Table) else each.start
+            for each in content.blocks(holder)
+        ]
+
+    return {
+        "text": content.text,
+        "paragraphs": [(p.start, p.text, p.label, dict(p.inlines), sorted(p.marks)) for p in content.paragraphs],
+        "stories": [(story[1:], blocks(story)) for story in content.stories],
+        "clauses": content.clauses(),
+        "changes": sorted((each._replace(id="", native_id="") for each in content.changes), key=repr),
+        "threads": sorted(content.threads, key=repr),
+    }

@@ -51,6 +51,6 @@ class OutlinePanel(QFrame):
     def _follow(self) -> None:
         view = self._context.view
         if view.flow and (found := view.strip_at(24)):
-            index = self._index_at(view.flow.strips[found[0]].start)
+            index = self._index_at(view.flow.start_of(found[0]))
             if index != self.cards.current:
                 self.cards.set_current(index)

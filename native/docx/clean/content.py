@@ -6,7 +6,7 @@ from lxml import etree
 
 from native.docx.fallbacks import copy_to_fallbacks
 from native.docx.formatting import Formatting
-from native.docx.ids import unused_ids
+from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.names import (
     COMMENT_MARKERS,
@@ -80,9 +80,8 @@ def hidden_leaves(package: Package) -> list[tuple[str, Element]]:
     parts = [*package.story_parts(), *filter(None, [package.related("styles")])]
     if all(next(package.tree(part).iter(W + "vanish"), None) is None for part in parts):
         return []
-    index, found = Index(package, Formatting.read(package), {}), []
-    for element, source in index.sources.items():
-        paragraph = index.paragraphs[element]
+    index, found = Index(package, Formatting.read(package)), []
+    for source, paragraph in zip(index.sources.values(), index.content.paragraphs, strict=True):
         hidden = [span.look.hidden for span in paragraph.look().spans for _ in range(span.length)]
         offset = 0
         for text, leaf in source.scan.pieces:
@@ -105,7 +104,7 @@ def remove_hidden_text(package: Package) -> int:
     boxes = {box: None for _, leaf in leaves if (box := ancestor(leaf, TEXT_BOX)) is not None}
     for _, leaf in leaves:
         remove_leaf(leaf)
-    copy_to_fallbacks(boxes, unused_ids(package))
+    copy_to_fallbacks(boxes, UnusedIds(package))
     return sum(len(text) for text, _ in leaves)
 
 

@@ -11,7 +11,7 @@ from native.docx.formatting import Formatting
 from native.docx.index import Index
 from native.docx.names import COMMENT_MARKERS, A, Element, W, child, integer
 from native.docx.package import Package
-from studio.content import Block, Paragraph
+from studio.content import Cell, Content, Paragraph, Story
 from studio.errors import UserError
 from studio.wording import counted, quoted
 
@@ -53,8 +53,8 @@ def _worries(package: Package) -> Iterator[str]:
         yield f"{counted(len(embedded), 'embedded file')}, which can hold anything"
     if package.related("vbaProject"):
         yield "Macros"
-    content = Index(package, Formatting.read(package), {}).content
-    if unseen := [text for story in content.stories for text in _invisible_text(story.blocks, "")]:
+    content = Index(package, Formatting.read(package)).content
+    if unseen := [text for story in content.stories for text in _invisible_text(content, story, "")]:
         yield f"White or tiny text: {_examples(unseen)}"
     if addresses := [each for each in _addresses(package, parts) if _is_internal(each)]:
         yield f"Links to files or internal sites: {_examples(addresses)}"
@@ -84,11 +84,11 @@ def _examples(texts: list[str]) -> str:
     return ", ".join(quoted(text, 70) for text in distinct[:_EXAMPLES]) + more
 
 
-def _invisible_text(blocks: list[Block], backdrop: str) -> Iterator[str]:
-    for block in blocks:
+def _invisible_text(content: Content, holder: Story | Cell, backdrop: str) -> Iterator[str]:
+    for block in content.blocks(holder):
         if not isinstance(block, Paragraph):
             for cell in (each for row in block.rows for each in row):
-                yield from _invisible_text(cell.blocks, cell.look().shading or backdrop)
+                yield from _invisible_text(content, cell, cell.look().shading or backdrop)
             continue
         look = block.look()
         for span in look.spans:

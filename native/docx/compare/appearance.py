@@ -1,11 +1,12 @@
 """Whether formatting differs."""
 
-from native.docx.formatting import Formatting, Source
+from native.docx.formatting import Formatting
 from native.docx.importing import Importer
 from native.docx.names import PPR, RPR, SECTION, TEXT, Element, W, child, is_on, points, value
 from native.docx.numbering import ListItem
 from native.docx.package import Package
 from native.docx.properties import Properties, merged, read_properties
+from native.docx.source import Source
 from studio.looks import TextLook
 
 # Bookkeeping that Word rewrites by itself, and that shows nowhere.
@@ -131,7 +132,7 @@ def _style_id(formatting: Formatting, paragraph: Element) -> str:
 def _item(formatting: Formatting, paragraph: Element) -> ListItem | None:
     if child(paragraph, PPR, SECTION) is not None and next(paragraph.iter(TEXT), None) is None:
         return None
-    return formatting.numbering.item(child(paragraph, PPR), _style_id(formatting, paragraph))
+    return formatting.numbering.item(child(paragraph, PPR, W + "numPr"), _style_id(formatting, paragraph))
 
 
 def _shown_as(item: ListItem | None) -> tuple[str, str] | None:

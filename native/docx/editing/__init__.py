@@ -1,0 +1,1 @@
+"""The lawyer’s own edits, written as tracked changes."""

@@ -1,0 +1,41 @@
+"""The clause that each paragraph is in, as a lawyer would cite it: "7.2(a)" or, outside clauses, the heading."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_TYPED_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.)[\t \xa0]")
+_END_OF_TITLE = re.compile("[:–—\u2028]")
+
+# A paragraph's number and its depth, and its opening words if it is a main heading.
+Opening = tuple[str, int, str | None]
+
+
+def opening(text: str, label: str, list_level: int, outline_level: int) -> Opening:
+    if not label and (typed := _TYPED_NUMBER.match(text)):
+        label, list_level = typed[1], 0
+    label = label.strip().rstrip(".")
+    if label not in ("", "o") and any(map(str.isalnum, label)):  # "o" is Word's hollow bullet.
+        return label, list_level, None
+    return (
+        "",
+        0,
+        " ".join(_END_OF_TITLE.split(text.replace("\ufffc", ""))[0].split()[:3]) if not outline_level else None,
+    )
+
+
+def clauses(openings: Iterable[Opening]) -> Iterator[str]:
+    open_clauses: list[tuple[int, str]] = []
+    current = ""
+    for label, level, heading in openings:
+        if label:
+            complete = label[0].isdigit() or " " in label
+            # A lettered list of its own still sits under the numbered clause before it.
+            depth = level if complete else 10 + level
+            while open_clauses and open_clauses[-1][0] >= depth:
+                open_clauses.pop()
+            current = f"{open_clauses[-1][1]}({label.strip('()')})" if open_clauses and not complete else label
+            open_clauses.append((depth, current))
+        elif heading is not None:
+            open_clauses.clear()
+            current = heading
+        yield current
