@@ -102,6 +102,24 @@ class Paragraph:
         rest = self.label, self.list_level, self.outline_level, self.inlines, self.marks, self.id
         return Paragraph(self.start + distance, self.text, self.source, *rest)
 
+    @property
+    def final_text(self) -> str:
+        """Without what is marked as deleted."""
+        text = self.text
+        return "".join([text[start:end] for start, end in self._live()]) if self.marks else text
+
+    def final_offsets(self) -> list[int]:
+        """Where each character of `final_text` is in `text`."""
+        return [offset for stretch in self._live() for offset in range(*stretch)]
+
+    def _live(self) -> Iterator[Range]:
+        reach = 0
+        for mark in sorted(self.marks):
+            if mark.kind == "deleted":
+                yield reach, max(reach, min(mark.start, len(self.text)))
+                reach = max(reach, min(mark.end, len(self.text)))
+        yield reach, len(self.text)
+
     def is_marked(self, offset: int, kind: MarkKind) -> bool:
         return any(mark.kind == kind and mark.start <= offset < mark.end for mark in self.marks)
 

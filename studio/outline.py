@@ -19,9 +19,23 @@ _DIVISION = re.compile(r"(schedule|annex|appendix|exhibit|part|article)\s+[\dA-Z
 
 
 class Heading(NamedTuple):
-    start: int
-    text: str
+    paragraph: int  # Its id.
     depth: int = 0
+    name: str = ""  # For a part of the document that has no heading of its own.
+
+    def start(self, content: Content) -> int:
+        return content.paragraphs.starts[content.order.get(self.paragraph, 0)]
+
+    def text(self, content: Content) -> str:
+        paragraph = content.paragraphs[content.order.get(self.paragraph, 0)]
+        return self.name or shortened(f"{paragraph.label} {paragraph.final_text or paragraph.text}", 90)
+
+
+def may_be_heading(paragraph: Paragraph) -> tuple[object, ...]:
+    """What the outline asks about a paragraph, or nothing if the answers cannot make it a heading."""
+    text = paragraph.text.strip()
+    facts = paragraph.outline_level + 1, paragraph.list_level == 0, _DIVISION.match(text) is not None
+    return (*facts, text[-1] in ";:,") if 0 < len(text) <= _LONGEST_HEADING and any(facts) else ()
 
 
 def outline(content: Content) -> list[Heading]:
@@ -40,15 +54,13 @@ def outline(content: Content) -> list[Heading]:
     if len(depths) < _FEW:
         depths |= {each: 0 for each in short[:_MOST_PLAIN] if _looks_like_heading(each)}
     depths |= {each: 0 for each in short if _DIVISION.match(each.text) and "\t" not in each.text[-5:]}
-    headings = [
-        Heading(each.start, shortened(f"{each.label} {content.final(each.start, each.end) or each.plain()}", 90), depth)
-        for each, depth in depths.items()
-    ]
+    starts = {each.start: Heading(each.id, depth) for each, depth in depths.items()}
     parts = {}
     for story in reversed(content.stories):
         if story.start > content.body.start and content.has_text(story):
-            parts[_PARTS[story.kind]] = story.start
-    return sorted([*headings, *(Heading(start, name) for name, start in parts.items())])
+            parts[_PARTS[story.kind]] = content.paragraph_at(story.start)
+    starts |= {each.start: Heading(each.id, name=name) for name, each in parts.items()}
+    return [starts[start] for start in sorted(starts)]
 
 
 def _looks_like_heading(paragraph: Paragraph) -> bool:

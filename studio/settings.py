@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from pydantic import ConfigDict, Field, ValidationError
@@ -10,6 +11,8 @@ from studio import system
 from studio.errors import UserError
 from studio.files import read_file, write_file
 from studio.records.base import Model
+
+Theme = Literal["system", "light", "dark"]
 
 _FILE_NAME = "settings.json"
 
@@ -26,6 +29,8 @@ class Settings(Model):
     name: str = Field(default_factory=system.account_name)
     editor: str = ""  # A program to use instead of the system's own.
     handoff_folder: str = ""
+    theme: Theme = "system"
+    curly_quotes: bool = True
 
     @classmethod
     def load(cls, folder: Path) -> "Settings":

@@ -52,10 +52,14 @@ class StripView(QAbstractScrollArea):
             top += self._height(index)
             index += 1
 
-    def share_above(self, index: int) -> float:
-        """How far down the scroll bar a strip is, from 0 to 1."""
+    def restyle(self) -> None:
+        """Called when the theme has changed."""
+        self.viewport().update()
+
+    def strips_at_steps(self, steps: int) -> list[int]:
+        """The strip at each of so many equal steps down the scroll bar."""
         tops = self._all_tops()
-        return tops[index] / (tops[-1] or 1)
+        return [bisect_right(tops, tops[-1] * step / steps) - 1 for step in range(steps)]
 
     def strip_at(self, y: float) -> tuple[int, float] | None:
         """The strip nearest to a height in the viewport, and the height within it."""

@@ -2,16 +2,18 @@
 
 import gc
 import os
+import sys
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, QLockFile, Qt, QThread
+from PySide6.QtCore import QDeadlineTimer, QLockFile, QThread
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
 from studio import settings, system
 from studio.errors import UserError
 from studio.files import sha256
-from ui.theme import apply_theme
+from studio.settings import Theme
+from ui.theme import apply_theme, set_up
 from ui.widgets import tell
 from ui.window import MainWindow
 from ui.workbench import Workbench
@@ -19,12 +21,15 @@ from ui.workbench import Workbench
 _WAIT_MILLISECONDS = 5000
 
 
-def application() -> QApplication:
+def application(theme: Theme = "system") -> QApplication:
     existing = QApplication.instance()
     result = existing if isinstance(existing, QApplication) else QApplication(["review-studio"])
     if not result.styleSheet():
         result.setApplicationName("Review Studio")
-        apply_theme(result)
+        set_up(result)
+        apply_theme(theme)
+        # Painting gives up the interpreter at many calls, and must get it back from a busy worker quickly.
+        sys.setswitchinterval(0.0005)
     return result
 
 
@@ -38,6 +43,8 @@ def run_window(path: Path | None) -> int:
     except UserError as error:  # Started from an icon, there is no terminal to tell.
         tell(None, str(error)).exec()
         raise
+    apply_theme(bench.settings.theme)
+    windows: list[MainWindow] = []
     lock = QLockFile(str(folder / "window.lock"))
     lock.setStaleLockTime(0)  # Stale only once its process is gone.
     try:
@@ -45,12 +52,13 @@ def run_window(path: Path | None) -> int:
             return 0
         if path:
             bench.open_file(path)  # Read while the window is being built.
-        window = MainWindow(bench)
-        _listen(channel, window)
-        window.show()
+        MainWindow(bench, windows).show()
+        _listen(channel, app, windows)
         gc.freeze()  # Spares every later collection a walk through Qt's and pydantic's objects.
         return app.exec()
     finally:
+        for window in windows[:]:
+            window.shut_down()
         bench.close()
         lock.unlock()
 
@@ -68,9 +76,9 @@ def _hand_over(channel: str, path: Path | None) -> bool:
     return False
 
 
-def _listen(channel: str, window: MainWindow) -> None:
+def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
     QLocalServer.removeServer(channel)  # Left behind by a crash.
-    server = QLocalServer(window)
+    server = QLocalServer(app)
     server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
     server.listen(channel)
 
@@ -78,11 +86,10 @@ def _listen(channel: str, window: MainWindow) -> None:
         message = bytes(socket.peek(socket.bytesAvailable()).data())
         if message.endswith(b"\0"):
             socket.disconnectFromServer()
-            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-            window.raise_()
-            window.activateWindow()
-            if message[:-1]:
-                window.open_file(Path(os.fsdecode(message[:-1])))
+            if windows and message[:-1]:
+                windows[-1].open_file(Path(os.fsdecode(message[:-1])))
+            if windows:
+                windows[-1].come_forward()
 
     def accept() -> None:
         socket = server.nextPendingConnection()

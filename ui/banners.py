@@ -1,6 +1,6 @@
 """The notices above the document: where it is, what came back, and what was decided."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +12,19 @@ from PySide6.QtWidgets import QWidget
 from studio.review.log import OUTCOMES
 from studio.wording import shortened, when
 from ui import gate_actions, trip_actions
+from ui.card_layout import Action
 from ui.context import Context
 from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
 from ui.panels.history import can_restore, restore
 from ui.widgets import Label, button, column, frame, replace_contents, row
 
-Action = tuple[str, Callable[[], object]]
+_REFUSAL = "refusal"
+_PROTECTIONS = {
+    "tracked": "you can edit and comment, but not accept or reject changes",
+    "comments": "you can comment, but not edit",
+    "read_only": "you can add private notes, but not edit or comment",
+}
 
 
 class Notice(NamedTuple):
@@ -35,6 +41,7 @@ class Banners(QWidget):
         self._dismissed: set[str] = set()
         self._shown: list[tuple[str, list[str]]] = []
         self.notices: list[Notice] = []
+        self._refusal: Notice | None = None
         layout = column(spacing=6)
         layout.setContentsMargins(18, 12, 18, 6)
         self.setLayout(layout)
@@ -57,7 +64,21 @@ class Banners(QWidget):
         replace_contents(self, frames)
 
     def forget(self) -> None:
-        self._dismissed, self._shown = set(), []
+        self._dismissed, self._shown, self._refusal = set(), [], None
+
+    def show_refusal(self, reason: str, offers_word: bool) -> None:
+        """No reason takes it down again."""
+        run, name = self._context.commands.run, self._context.bench.editor.name
+        if reason and not offers_word:
+            self._context.said.emit(reason)
+        elif reason or self._refusal:
+            self._dismissed.discard(_REFUSAL)
+            self._refusal = (
+                Notice("caution", reason, [(f"Open in {name}", partial(run, "open_outside"))], _REFUSAL)
+                if reason
+                else None
+            )
+            self.refresh()
 
     def _dismiss(self, key: str) -> None:
         self._dismissed.add(key)
@@ -71,6 +92,10 @@ class Banners(QWidget):
                 actions.insert(0, ("Restore this version", partial(restore, context, viewing.version)))
             yield Notice("notice", f"You are viewing version {viewing.version.number}, read-only.", actions)
             return
+        if self._refusal and context.can_edit():
+            yield self._refusal
+        if allowed := _PROTECTIONS.get(context.content.protection):
+            yield Notice("caution", f"This document is protected by its author: {allowed}.", [], "protection")
         yield from self._about_decisions()
         yield from self._about_editor()
         for text in dict.fromkeys([*context.content.notices, *context.content.advisories]):
@@ -138,4 +163,9 @@ class Banners(QWidget):
             text = f"{merged.summary.replace(', set aside', ', merged with your work', 1)}."
             if merged is current or current.checkpoint.reason != "revert_created":
                 report: Action = ("What came back", partial(show_return, context, merged))
-                yield Notice("caution", text, [report], f"returned {current.number}")
+                yield Notice(
+                    "caution",
+                    text,
+                    [report, ("Since I last looked", partial(context.commands.run, "since"))],
+                    f"returned {current.number}",
+                )

@@ -1,62 +1,22 @@
 """A list of cards that lays out only those on screen. Every panel is one of these."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QTextCharFormat,
-    QTextLayout,
-    QTextOption,
-)
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
-from studio.content import LINE_BREAK
 from surfaces import palette
-from surfaces.document.display_text import utf16_length
 from surfaces.strips import StripView
-from ui.widgets import STRETCH, button, row
+from ui.card_layout import BUTTONS_HEIGHT, Card, CardButtons, CardText, card_font, laid_out
 
-_BUTTONS_HEIGHT = 34
-_LINE_GAP = 3
 _INSET = 8
-
-
-class Run(NamedTuple):
-    text: str
-    style: str = ""  # Any of the words: bold, small, serif, italic, strike, underline.
-    colour: str = palette.INK
-
-
-@dataclass(frozen=True)
-class Card:
-    lines: Sequence[Sequence[Run]]
-    stripe: str = ""
-    badge: str = ""
-    indent: int = 0
-    actions: Sequence[tuple[str, Callable[[], object]]] = ()  # Shown while the card is current.
-
-    @property
-    def text(self) -> str:
-        return "\n".join("".join(run.text for run in line) for line in self.lines)
-
-
-def byline(*parts: str) -> Run:
-    return Run(" · ".join(filter(None, parts)), "small", palette.MUTED)
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class _Laid(NamedTuple):
     card: Card
-    layouts: list[QTextLayout]
+    text: CardText
     height: float
 
 
@@ -64,18 +24,17 @@ class CardList(StripView):
     chosen = Signal(int)  # By the user, not by `set_current`.
     activated = Signal(int)  # Clicked, or Enter pressed.
 
-    def __init__(self, name: str, empty: str = "", *, padding: int = 9, background: str = palette.PAPER) -> None:
+    def __init__(self, name: str, empty: str = "", *, padding: int = 9, is_sidebar: bool = False) -> None:
         super().__init__()
         self.empty, self.count, self.current = empty, 0, -1
-        self._padding, self._background = padding, background
+        self._padding, self._is_sidebar = padding, is_sidebar
         self._build: Callable[[int], Card] = lambda _: Card(())
         self._laid: dict[int, _Laid] = {}
-        self._buttons: QWidget | None = None
-        self._button_names: list[str] = []
+        self._buttons = CardButtons(self.viewport())
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet(f"QAbstractScrollArea {{ background: {background}; }}")
+        self.setProperty("role", "sidebar" if is_sidebar else "plain")
 
     def set_cards(self, count: int, build: Callable[[int], Card], current: int = -1) -> None:
         """Cards are built when first needed."""
@@ -102,22 +61,26 @@ class CardList(StripView):
 
     def measure(self, index: int) -> float:
         laid = self._lay_out(index)
-        return laid.height + (_BUTTONS_HEIGHT if index == self.current and laid.card.actions else 0)
+        return laid.height + (BUTTONS_HEIGHT if index == self.current and laid.card.actions else 0)
 
     def settled(self) -> None:
         top = dict(self.visible_strips()).get(self.current)
-        names = [] if top is None else [name for name, _ in self.card(self.current).actions]
-        if names and names != self._button_names:
-            self._make_buttons(names)
-        if self._buttons:
-            self._buttons.setVisible(bool(names))
-            if names and top is not None:
-                left, y = self._left(self.card(self.current)), top + self._lay_out(self.current).height - self._padding
-                self._buttons.setGeometry(left, round(y), self.viewport().width() - left - _INSET, _BUTTONS_HEIGHT + 4)
+        if top is None:
+            self._buttons.hide()
+        else:
+            card, _, height = self._lay_out(self.current)
+            left = self._left(card)
+            self._buttons.offer(
+                card.actions, left, top + height - self._padding + 2, self.viewport().width() - left - _INSET
+            )
+
+    def restyle(self) -> None:
+        self._laid = {}
+        self.scroll_by(0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), QColor(self._background))
+            painter.fillRect(self.viewport().rect(), QColor(palette.SIDEBAR if self._is_sidebar else palette.PAPER))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not self.count:
                 painter.setPen(QColor(palette.MUTED))
@@ -142,36 +105,29 @@ class CardList(StripView):
             Qt.Key.Key_Up: max(0, self.current - 1),
             Qt.Key.Key_Home: 0,
             Qt.Key.Key_End: self.count,
-            Qt.Key.Key_Return: max(0, self.current),
+            Qt.Key.Key_PageDown: self.current + 8,
+            Qt.Key.Key_PageUp: max(0, self.current - 8),
+            **dict.fromkeys(_ENTER, max(0, self.current)),
         }
         if self.count and event.key() in targets:
             self.choose(targets[Qt.Key(event.key())])
-            if event.key() == Qt.Key.Key_Return:
+            if event.key() in _ENTER:
                 self.activated.emit(self.current)
         else:
             super().keyPressEvent(event)
-
-    def _make_buttons(self, names: list[str]) -> None:
-        if self._buttons:
-            self._buttons.hide()
-            self._buttons.deleteLater()
-        self._button_names, self._buttons = names, QWidget(self.viewport())
-        buttons = [button(name, partial(self._act, at), small=True) for at, name in enumerate(names)]
-        self._buttons.setLayout(row(*buttons, STRETCH, spacing=6))
-
-    def _act(self, number: int) -> None:
-        self.card(self.current).actions[number][1]()
 
     def _left(self, card: Card) -> int:
         return 2 * _INSET + card.indent + (6 if card.stripe else 0)
 
     def _paint_card(self, painter: QPainter, index: int, top: float) -> None:
-        card, layouts, height = self._lay_out(index)
+        card, text, height = self._lay_out(index)
         area = QRectF(_INSET, top + 1, self.viewport().width() - _INSET - 1, self.measure(index) - 2)
         painter.setPen(Qt.PenStyle.NoPen)
         if index == self.current:
+            painter.setPen(QColor(palette.ACCENT if self.hasFocus() else palette.ACCENT_WASH))
             painter.setBrush(QColor(palette.ACCENT_WASH))
-            painter.drawRoundedRect(area, 6, 6)
+            painter.drawRoundedRect(area.translated(-0.5, 0.5), 6, 6)
+            painter.setPen(Qt.PenStyle.NoPen)
         if card.stripe:
             painter.setBrush(QColor(card.stripe))
             bar = QRectF(area.left() + 4 + card.indent, top + self._padding, 3, height - 2 * self._padding)
@@ -182,53 +138,14 @@ class CardList(StripView):
             painter.setBrush(QColor(palette.ACCENT))
             painter.drawRoundedRect(pill, 8.5, 8.5)
             painter.setPen(QColor(palette.PAPER))
-            painter.setFont(self._font("small bold"))
+            painter.setFont(card_font("small bold"))
             painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, card.badge)
-        for layout in layouts:
-            layout.draw(painter, QPointF(self._left(card), top))
+        text.paint(painter, self._left(card), top + self._padding)
 
     def _lay_out(self, index: int) -> _Laid:
         if index not in self._laid:
-            card, y, layouts = self._build(index), float(self._padding), []
-            width = (
-                self.viewport().width() - self._left(card) - _INSET - (14 + 6 * len(card.badge) if card.badge else 0)
-            )
-            for runs in filter(None, card.lines):
-                layouts.append(layout := self._text_layout(runs))
-                layout.beginLayout()
-                while (line := layout.createLine()).isValid():
-                    line.setLineWidth(max(width, 40))
-                    line.setPosition(QPointF(0, y))
-                    y += round(line.height()) + 1
-                layout.endLayout()
-                y += _LINE_GAP
-            self._laid[index] = _Laid(card, layouts, y - _LINE_GAP + self._padding)
+            card = self._build(index)
+            badge = 14 + 6 * len(card.badge) if card.badge else 0
+            text = laid_out(card, self.viewport().width() - self._left(card) - _INSET - badge)
+            self._laid[index] = _Laid(card, text, text.height + 2 * self._padding)
         return self._laid[index]
-
-    def _text_layout(self, runs: Sequence[Run]) -> QTextLayout:
-        layout = QTextLayout("".join(run.text for run in runs).replace("\n", LINE_BREAK), self._font(runs[0].style))
-        option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        layout.setTextOption(option)
-        layout.setCacheEnabled(True)
-        formats, start = [], 0
-        for run in runs:
-            formats.append(formatted := QTextLayout.FormatRange())
-            look = QTextCharFormat()
-            look.setFont(self._font(run.style))
-            look.setForeground(QColor(run.colour))
-            formatted.start, formatted.length, formatted.format = start, utf16_length(run.text), look
-            start += formatted.length
-        layout.setFormats(formats)
-        return layout
-
-    def _font(self, style: str) -> QFont:
-        font = QFont(self.font())
-        if "serif" in style:
-            font.setFamilies(["Times New Roman", "Liberation Serif"])
-        font.setPixelSize(15 if "serif" in style else 12 if "small" in style else 13)
-        font.setBold("bold" in style)
-        font.setItalic("italic" in style)
-        font.setStrikeOut("strike" in style)
-        font.setUnderline("underline" in style)
-        return font

@@ -1,11 +1,15 @@
-"""Every command, declared once. Menus, shortcuts, buttons and the manual's table of keys come from here."""
+"""Every command, declared once. Menus, shortcuts, buttons, the palette and the manual's keys come from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QWidget
 
+from studio.layout import MODE_NAMES
+from ui.icons import set_icon
 from ui.widgets import button, literal, set_tip
 
 
@@ -14,6 +18,7 @@ class Command(NamedTuple):
     text: str
     keys: tuple[str, ...] = ()
     starts_group: bool = False
+    letter: str = ""  # The one key that runs it from the list of changes or of comments.
 
 
 MENUS = {
@@ -21,36 +26,78 @@ MENUS = {
         Command("open", "Open…", ("Ctrl+O",)),
         Command("compare", "Compare two documents…"),
         Command("sample", "Open the sample"),
+        Command("new_window", "New window", ("Ctrl+N",)),
         Command("home", "All reviews", ("Ctrl+W",)),
         Command("open_outside", "Open in Word", ("Ctrl+Shift+O",), True),
         Command("finish_outside", "I’ve finished in Word"),
         Command("import_saved", "Import the file I saved elsewhere…"),
         Command("import_theirs", "Import the other side’s version…"),
-        Command("checkpoint", "Save a version", ("Ctrl+S",), True),
+        Command("checkpoint", "Keep this as a version", ("Ctrl+S",), True),
+        Command("export_issues", "Export the issues list…"),
+        Command("export_pdf", "Export as PDF…"),
+        Command("print", "Print…", ("Ctrl+P",)),
         Command("settings", "Settings…", ("Ctrl+,",), True),
         Command("quit", "Quit", ("Ctrl+Q",)),
     ],
     "Edit": [
-        Command("undo", "Undo", ("Ctrl+Z",)),
+        Command("undo", "Undo", ("Ctrl+Z",), letter="U"),
         Command("redo", "Redo", ("Ctrl+Y", "Ctrl+Shift+Z")),
-        Command("copy", "Copy", ("Ctrl+C",), True),
-        Command("find", "Find…", ("Ctrl+F",)),
+        Command("cut", "Cut", ("Ctrl+X",), True),
+        Command("copy", "Copy", ("Ctrl+C",)),
+        Command("paste", "Paste", ("Ctrl+V",)),
+        Command("bold", "Bold", ("Ctrl+B",), True),
+        Command("italic", "Italic", ("Ctrl+I",)),
+        Command("underline", "Underline", ("Ctrl+U",)),
+        Command("demote", "Move clause down a level", ("Alt+Shift+Right",)),
+        Command("promote", "Move clause up a level", ("Alt+Shift+Left",)),
+        Command("find", "Find…", ("Ctrl+F",), True),
+        Command("find_next", "Find next", ("F3", "Shift+F4")),
+        Command("replace", "Replace…", ("Ctrl+H",)),
     ],
     "View": [
-        Command("zoom_in", "Zoom in", ("Ctrl+=", "Ctrl++")),
+        Command("show_review", "Review view", ("Ctrl+1",)),
+        Command("show_pages", "Pages view", ("Ctrl+2",)),
+        Command("show_compare", "Compare view", ("Ctrl+3",)),
+        Command("markup_all", "All markup", ("Ctrl+4",), True),
+        Command("markup_simple", "Simple markup", ("Ctrl+5",)),
+        Command("markup_final", "Final, without markup", ("Ctrl+6",)),
+        Command("markup_original", "Original", ("Ctrl+7",)),
+        Command("zoom_in", "Zoom in", ("Ctrl+=", "Ctrl++"), True),
         Command("zoom_out", "Zoom out", ("Ctrl+-",)),
         Command("zoom_fit", "Fit to width", ("Ctrl+0",)),
+        Command("toggle_outline", "Outline", ("Ctrl+Shift+L",), True),
+        Command("toggle_panels", "Side panel", ("Ctrl+Shift+P",)),
+        Command("pin_panel", "Keep this panel in view"),
+        Command("mode_automatic", "Layout: automatic", starts_group=True),
+        *(Command(f"mode_{mode}", f"Layout: {name.lower()}") for mode, name in MODE_NAMES.items()),
+    ],
+    "Go": [
+        Command("palette", "Find or do…", ("Ctrl+K", "Alt+Q")),
+        Command("go_to", "Go to clause…", ("Ctrl+G", "F5")),
+        Command("peek", "Show what this refers to", ("Shift+F12",), True),
+        Command("follow", "Go to what this refers to", ("F12",)),
+        Command("back", "Back", ("Alt+Left",)),
+        Command("go_to_changes", "List of changes", ("F7",), True),
+        Command("go_to_comments", "List of comments", ("Shift+F7",)),
+        Command("go_to_versions", "List of versions"),
+        Command("go_to_provenance", "Provenance"),
+        Command("next_pane", "Next pane", ("F6",), True),
+        Command("previous_pane", "Previous pane", ("Shift+F6",)),
     ],
     "Review": [
-        Command("next_change", "Next change", ("Alt+Down",)),
-        Command("previous_change", "Previous change", ("Alt+Up",)),
-        Command("accept", "Accept change", ("Alt+A",), True),
-        Command("reject", "Reject change", ("Alt+X",)),
+        Command("next_change", "Next change", ("Alt+Down", "F8"), letter="N"),
+        Command("previous_change", "Previous change", ("Alt+Up", "Shift+F8"), letter="P"),
+        Command("accept", "Accept and go to next", ("Alt+A",), True, "A"),
+        Command("reject", "Reject and go to next", ("Alt+X",), letter="R"),
         Command("accept_selected", "Accept changes in the selection"),
         Command("reject_selected", "Reject changes in the selection"),
         Command("accept_all", "Accept all"),
         Command("reject_all", "Reject all"),
-        Command("comment", "Add note or comment", ("Ctrl+Alt+M",), True),
+        Command("riskiest_first", "Riskiest changes first", starts_group=True),
+        Command("since", "Since I last looked", ("Ctrl+L",)),
+        Command("comment", "Add note or comment", ("Ctrl+Alt+M",), True, "C"),
+        Command("next_comment", "Next comment", ("Alt+PgDown",)),
+        Command("previous_comment", "Previous comment", ("Alt+PgUp",)),
     ],
     "Decide": [
         Command("approve", "Approve & Continue"),
@@ -59,12 +106,25 @@ MENUS = {
         Command("reopen", "Reopen review", starts_group=True),
     ],
 }
+_ALL = [command for commands in MENUS.values() for command in commands]
+_NOT_REPEATED = ("accept", "reject")  # A key held down must not run through changes unread.
+
+Test = Callable[[], bool]
+
+
+class _Handler(NamedTuple):
+    run: Callable[[], object]
+    enabled: Test
+    checked: Test | None
 
 
 class Commands:
     def __init__(self, window: QMainWindow) -> None:
         self._actions: dict[str, QAction] = {}
-        self._handlers: dict[str, tuple[Callable[[], object], Callable[[], bool]]] = {}
+        self._handlers: dict[str, _Handler] = {}
+        self.in_turn: Callable[[Callable[[], None]], object] = lambda action: (
+            action()
+        )  # Runs it after typing ahead of it.
         for title, commands in MENUS.items():
             menu = window.menuBar().addMenu(f"&{title}")
             for command in commands:
@@ -72,19 +132,42 @@ class Commands:
                     menu.addSeparator()
                 action = self._actions[command.id] = menu.addAction(literal(command.text))
                 action.setShortcuts([QKeySequence(keys) for keys in command.keys])
+                action.setAutoRepeat(command.id not in _NOT_REPEATED)
                 action.triggered.connect(lambda _=False, chosen=command.id: self.run(chosen))
 
-    def bind(self, command_id: str, handler: Callable[[], object], enabled: Callable[[], bool] = lambda: True) -> None:
-        self._handlers[command_id] = handler, enabled
+    def bind(
+        self, command_id: str, handler: Callable[[], object], enabled: Test = lambda: True, checked: Test | None = None
+    ) -> None:
+        self._handlers[command_id] = _Handler(handler, enabled, checked)
+        self._actions[command_id].setCheckable(checked is not None)
 
     def run(self, command_id: str) -> None:
-        handler, enabled = self._handlers[command_id]
-        if enabled():
-            handler()
+        handler = self._handlers[command_id]
+
+        def when_ready() -> None:
+            if handler.enabled():
+                handler.run()
+            if handler.checked:
+                self.refresh()
+
+        self.in_turn(when_ready)
 
     def refresh(self) -> None:
         for command_id, action in self._actions.items():
-            action.setEnabled(command_id in self._handlers and self._handlers[command_id][1]())
+            handler = self._handlers.get(command_id)
+            action.setEnabled(handler is not None and handler.enabled())
+            if handler and handler.checked:
+                action.setChecked(handler.checked())
+
+    def available(self) -> Iterator[tuple[str, str, str]]:
+        """The id, name and keys of each command that can be run now."""
+        self.refresh()
+        for command_id, action in self._actions.items():
+            if action.isEnabled():
+                yield command_id, action.text().replace("&&", "&"), self.keys(command_id)
+
+    def keys(self, command_id: str) -> str:
+        return self._actions[command_id].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
     def rename(self, command_id: str, text: str) -> None:
         self._actions[command_id].setText(literal(text))
@@ -92,15 +175,32 @@ class Commands:
     def add_to(self, menu: QMenu, *command_ids: str) -> None:
         menu.addActions([self._actions[each] for each in command_ids])
 
-    def button(self, command_id: str, role: str = "", text: str = "", *, small: bool = False) -> QPushButton:
+    def add_letters(self, widget: QWidget, **instead: str) -> None:
+        """`instead` names other commands for some of them, or none."""
+        for command in _ALL:
+            if command.letter and (command_id := instead.get(command.id, command.id)):
+                shortcut = QShortcut(QKeySequence(command.letter), widget, partial(self.run, command_id))
+                shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+                shortcut.setAutoRepeat(command_id not in _NOT_REPEATED)
+
+    def button(
+        self, command_id: str, role: str = "", text: str = "", *, small: bool = False, icon: str = ""
+    ) -> QPushButton:
         action = self._actions[command_id]
         result = button(text, action.trigger, role, small=small)
-        set_tip(result, action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+        name = action.text().replace("&&", "&")
+        set_tip(result, f"{name}  {self.keys(command_id)}".strip() if icon or text else self.keys(command_id))
+        if icon:
+            set_icon(result, icon)
+            result.setAccessibleName(name)
 
         def follow() -> None:
             result.setEnabled(action.isEnabled())
-            result.setText(literal(text) or action.text())
+            result.setText(literal(text) or ("" if icon else action.text()))
+            result.setCheckable(action.isCheckable())
+            result.setChecked(action.isChecked())
 
         follow()
         action.changed.connect(follow)
+        result.clicked.connect(follow)
         return result

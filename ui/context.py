@@ -1,34 +1,48 @@
 """What the parts of the desk share: which document is on screen, and what may be done to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from studio.artifact import Artifact
 from studio.content import Content
-from studio.review.review import Snapshot
+from studio.digest import Digest
+from studio.errors import NeedsWordError, RefusedError
+from studio.review.review import Review, Snapshot
 from studio.review.state import ReviewState, Version
-from surfaces.document.view import DocumentView
+from surfaces.document.editor import DocumentEditor
 from surfaces.palette import AuthorColours
 from ui.commands import Commands
+from ui.stage import Stage
 from ui.workbench import Workbench
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Viewing:
     version: Version
+    artifact: Artifact
     content: Content
+    digest: Digest
 
 
 class Context(QObject):
     changed = Signal()
     said = Signal(str)  # A passing message for the status line.
+    refused = Signal(str, bool)  # Why an edit was not made, and whether Word could make it.
+    typed = Signal()
+    jumping = Signal()
 
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
         self.bench, self.commands = bench, commands
         self.colours = AuthorColours()
-        self.view = DocumentView(self.colours)
+        self.view = DocumentEditor(self.colours)
+        self.stage = Stage(self.view)
         self.viewing: Viewing | None = None  # An earlier version, read-only.
 
     @property
@@ -42,7 +56,11 @@ class Context(QObject):
 
     @property
     def content(self) -> Content:
-        return self.viewing.content if self.viewing else self.snapshot.content
+        return (self.viewing or self.snapshot).content
+
+    @property
+    def digest(self) -> Digest:
+        return (self.viewing or self.snapshot).digest
 
     @property
     def folder(self) -> str:
@@ -50,8 +68,17 @@ class Context(QObject):
         source = self.state.opened.source_path
         return str(Path(source).parent) if source else ""
 
+    def artifact_getter(self) -> Callable[[Review], Artifact]:
+        """For the worker thread: the artifact that `content` is of."""
+        viewing = self.viewing
+        return lambda review: viewing.artifact if viewing else review.artifact
+
     def is_open(self) -> bool:
         return self.bench.snapshot is not None
+
+    def is_reading(self) -> bool:
+        """In the Review view."""
+        return self.is_open() and self.stage.surface is self.view
 
     def is_undecided(self) -> bool:
         return self.is_open() and not self.state.sealed
@@ -62,14 +89,69 @@ class Context(QObject):
     def can_edit(self) -> bool:
         return self.can_annotate() and self.state.open_trip is None
 
+    def can_type(self) -> bool:
+        return self.can_edit() and self.is_reading() and bool(self.content.paragraphs)
+
+    def why_not_editable(self) -> str:
+        if not self.is_open() or self.viewing:
+            return "This is an earlier version. Go back to the current one to edit it."
+        if self.state.sealed:
+            return "This round has been decided. Reopen the review to edit it."
+        if trip := self.state.open_trip:
+            return f"{trip.editor_name} has the document. Finish there to edit it here."
+        return "" if self.content.paragraphs else "This document has no paragraph to type in."
+
+    def edit(
+        self,
+        operation: Callable[[Review], Result],
+        then: Callable[[Result], object] | None = None,
+        *,
+        is_keystroke: bool = False,
+    ) -> None:
+        """Keys and clicks wait until it is done."""
+
+        def attempt(review: Review) -> Result | RefusedError:
+            try:
+                return operation(review)
+            except RefusedError as refusal:
+                return refusal
+
+        def done(result: Result | RefusedError) -> None:
+            try:
+                if isinstance(result, RefusedError):
+                    self.refused.emit(str(result), isinstance(result, NeedsWordError))
+                elif then:
+                    then(result)
+            finally:
+                self.view.inputs.release()
+
+        def failed(message: str) -> None:
+            self.bench.told.emit(message)
+            self.view.inputs.release()
+
+        self.view.inputs.hold()
+        self.bench.run(attempt, done, failed, is_keystroke=is_keystroke)
+
+    def jump(self, position: int) -> None:
+        """Goes somewhere that Back returns from."""
+        self.jumping.emit()
+        self.stage.select(position, position)
+        self.stage.put_at_top(position)
+        self.commands.refresh()
+
     def view_version(self, version: Version | None) -> None:
         """None returns to the current document."""
 
-        def show(content: Content | None) -> None:
-            self.viewing = Viewing(version, content) if version and content else None
+        def read(review: Review, wanted: Version) -> Viewing:
+            artifact = review.open_version(wanted)
+            artifact.content.clauses()
+            return Viewing(wanted, artifact, artifact.content, Digest(artifact.content))
+
+        def show(viewing: Viewing | None) -> None:
+            self.viewing = viewing
             self.changed.emit()
 
         if version:
-            self.bench.run(lambda review: review.open_version(version).content, show)
+            self.bench.run(lambda review: read(review, version), show)
         elif self.viewing:
             show(None)

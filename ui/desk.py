@@ -1,171 +1,281 @@
 """The screen of one review. It only lays out and connects."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
-from studio.review import editing
+from studio.layout import ReviewStudioPanel
 from studio.wording import counted
 from ui.banners import Banners
 from ui.cards import CardList
 from ui.context import Context
+from ui.desk_header import DeskHeader
+from ui.exports import bind_exports
 from ui.find_bar import FindBar
 from ui.gate_actions import bind_decisions
+from ui.margin import Margin, Remark
 from ui.panels.changes import ChangesPanel
 from ui.panels.comments import CommentsPanel
 from ui.panels.history import ProvenancePanel, VersionsPanel
 from ui.panels.outline import OutlinePanel
+from ui.references import References
+from ui.side_panels import Panel, SidePanels
 from ui.trip_actions import bind_trips
-from ui.widgets import Line, column, frame, row
+from ui.views import Views
+from ui.widgets import Line, column, frame, row, set_role
+from ui.writing import Writing
 
-_MESSAGE_MILLISECONDS = 6000
+_MESSAGE_MILLISECONDS = 7000
 
 
 class Desk(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context, self.view = context, context.view
-        self._review_id = ""
-        self.changes, self.comments = ChangesPanel(context), CommentsPanel(context)
+        self.review_id = ""
+        self._arrivals = 0
+        self._is_behind = False  # Keystrokes are on the page that the panels have not yet been told of.
+        self.hidden: set[str] = set()  # Of "outline" and "panels".
+        self.views, self.writing, self.references = Views(context), Writing(context), References(context)
+        self.changes = ChangesPanel(context)
+        self.comments = CommentsPanel(context, lambda: self.changes.current)
         self.versions, self.provenance = VersionsPanel(context), ProvenancePanel(context)
-        self._panels = (self.changes, self.comments, self.versions, self.provenance)
+        self._panels: dict[ReviewStudioPanel, Panel] = {"native_revisions": self.changes, "comments": self.comments}
+        self._panels |= {"versions": self.versions, "provenance": self.provenance}
+        self.side = SidePanels(context, self._panels, self.comments.composer)
         self.outline, self.banners, self.find_bar = OutlinePanel(context), Banners(context), FindBar(context)
-        self.tabs = QTabWidget(usesScrollButtons=False)
-        for panel in self._panels:
-            self.tabs.addTab(panel, "")
-        self.title, self.subtitle, self.status = Line(role="title"), Line(role="muted"), Line(role="muted")
+        self.margin = Margin(self.view, self._remarks)
+        self.header, self.status = DeskHeader(context, self.views), Line(role="muted")
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._lay_out()
+        self._bind()
         self._connect()
 
     def _lay_out(self) -> None:
         button = self.context.commands.button
-        names = column(self.title, self.subtitle, spacing=0)
-        history = [button(name, "link", name.capitalize()) for name in ("undo", "redo", "find")]
-        header = row(button("home", "link", "‹ Reviews"), names, *history, button("open_outside"), margins=(12, 8))
-        header.setStretch(1, 1)
         self._deciding = [button("stop", "danger"), button("send"), button("approve", "primary")]
         self._reopen = button("reopen")
-        footer = row(self.status, *self._deciding, self._reopen, margins=(16, 12), spacing=10)
-        splitter = QSplitter(handleWidth=1)
-        middle = frame("desk", column(self.find_bar, self.banners, self.view, spacing=0))
-        for widget, least, stretch in ((self.outline, 150, 0), (middle, 420, 1), (self.tabs, 350, 0)):
+        footer = row(self.status, *self._deciding, self._reopen, margins=(16, 10), spacing=10)
+        self.splitter = splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        middle = frame("desk", column(self.find_bar, self.banners, self.context.stage, spacing=0))
+        for widget, least, stretch in ((self.outline, 150, 0), (middle, 420, 1), (self.side, 330, 0)):
             widget.setMinimumWidth(least)
             splitter.addWidget(widget)
             splitter.setStretchFactor(splitter.count() - 1, stretch)
-            splitter.setCollapsible(splitter.count() - 1, widget is self.outline)
-        splitter.setSizes([200, 800, 360])
-        layout = column(frame("header", header), splitter, frame("footer", footer), spacing=0)
+        splitter.setSizes([200, 800, 345])
+        layout = column(self.header, splitter, frame("footer", footer), spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def _connect(self) -> None:
-        context, view, bind = self.context, self.view, self.context.commands.bind
+    def _bind(self) -> None:
+        context, bind = self.context, self.context.commands.bind
         bind_decisions(context)
         bind_trips(context)
-        for name, backwards in (("undo", True), ("redo", False)):
-            bind(name, partial(self._step_history, backwards), partial(self._can_step_history, backwards))
-        bind("copy", view.copy, context.is_open)
-        for name, steps in (("zoom_in", 1), ("zoom_out", -1), ("zoom_fit", 0)):
-            bind(name, partial(view.zoom, steps), context.is_open)
+        bind_exports(context, self.views)
+        context.commands.in_turn = lambda action: self.view.inputs.put(partial(self._up_to_date, action))
+        for part in ("outline", "panels"):
+            bind(f"toggle_{part}", partial(self._toggle, part), context.is_open, partial(self._is_wanted, part))
+        for name in self._panels:
+            bind(
+                f"go_to_{name.replace('native_revisions', 'changes')}",
+                partial(self._go_to_panel, name),
+                context.is_open,
+            )
+        for way, step in (("next", 1), ("previous", -1)):
+            bind(f"{way}_pane", partial(self._step_pane, step), context.is_open)
+            bind(
+                f"{way}_change",
+                partial(self._step_change, step),
+                lambda: context.is_open() and (self.views.view == "compare" or self.changes.cards.count > 0),
+            )
+        bind("since", self._show_since, context.is_open)
+        for panel in (self.outline, self.side):
+            QShortcut(QKeySequence("Esc"), panel, self._escape, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+
+    def _connect(self) -> None:
+        context, view = self.context, self.view
         context.changed.connect(self.refresh)
         context.said.connect(self._say)
+        context.refused.connect(self.banners.show_refusal)
+        context.typed.connect(self._deselect)
+        context.stage.clicked.connect(lambda position: self._up_to_date(partial(self._select_at, position)))
+        context.stage.selection_changed.connect(context.commands.refresh)
         self._message_timer.timeout.connect(self._show_status)
-        self.tabs.currentChanged.connect(self._refresh_history)
-        self.changes.cards.chosen.connect(lambda: self.tabs.setCurrentWidget(self.changes))
-        self.changes.cards.chosen.connect(self._show_status)
-        self.changes.filtered.connect(self._show_status)
-        self.comments.composer.opened.connect(lambda: self.tabs.setCurrentWidget(self.comments))
-        view.clicked.connect(self._select_at)
-        view.typed.connect(lambda: self._say(f"To change the wording, use Open in {context.bench.editor.name}."))
+        self.views.changed.connect(self._show_layout)
+        for panel, other in ((self.changes, self.comments), (self.comments, self.changes)):
+            panel.cards.chosen.connect(other.deselect)
+            panel.cards.chosen.connect(partial(self._bring_up, panel))
+            panel.current_changed.connect(self._show_current)
+        self.changes.filtered.connect(self._show_current)
+        self.find_bar.found_changed.connect(self._mark_scroll_bar)
+        self.comments.composer.opened.connect(self._show_layout)
+        self.comments.composer.closed.connect(self._show_layout)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(self._show_menu)
+        view.customContextMenuRequested.connect(lambda point: context.commands.in_turn(partial(self._show_menu, point)))
 
     def refresh(self) -> None:
-        context, state = self.context, self.context.state
-        is_new = state.id != self._review_id
+        context = self.context
+        if context.state.id == self.review_id and not context.snapshot.is_stored and context.is_reading():
+            self._is_behind = True
+            self.view.show_content(context.content)
+            self.header.refresh()
+        else:
+            self._refresh_all()
+
+    def forget(self) -> None:
+        """Lets go of the review that was on screen."""
+        self.review_id, self.context.viewing, self.side.chosen_mode, self._is_behind = "", None, None, False
+        self.find_bar.hide()
+        self.find_bar.found = []
+        for part in (self.context.colours, self.views, self.banners, self.changes, self.comments, self.references):
+            part.forget()
+        for cards in self.findChildren(CardList):
+            cards.clear()
+
+    def _refresh_all(self) -> None:
+        state = self.context.state
+        arrivals = sum(each.created.effect == "replaces" for each in state.versions)
+        is_new = state.id != self.review_id
         if is_new:
-            self._review_id, context.viewing = state.id, None
-            context.colours.forget()
-            self.view.clear()
-            self.banners.forget()
-            self.changes.show_everything()
-            for cards in self.findChildren(CardList):
-                cards.clear()
-        content = context.content
-        context.colours.meet(change.author for change in content.changes if change.origin == "tracked")
-        self.banners.refresh()
-        self.view.show_content(content)
-        for part in (self.outline, self.changes, self.comments, self.find_bar):
-            part.refresh()
-        if is_new:
-            self.tabs.setCurrentWidget(self.changes if content.changes or not content.threads else self.comments)
-        self._refresh_history()
-        for panel in self._panels:
-            self.tabs.setTabText(self.tabs.indexOf(panel), panel.title)
-        self.title.setText(state.title)
-        edits = f" + {counted(len(state.journal), 'edit')}" if state.journal else ""
-        showing = (
-            f"viewing version {context.viewing.version.number}"
-            if context.viewing
-            else f"version {state.current_number}{edits}"
+            self.forget()
+        afresh, self.review_id, self._arrivals, self._is_behind = (
+            is_new or arrivals != self._arrivals,
+            state.id,
+            arrivals,
+            False,
         )
-        self.subtitle.setText(f"Round {state.round_number} · {showing} · saved")
+        for part in (self.banners, self.changes, self.views, self.outline, self.comments, self.find_bar):
+            part.refresh()
+        self.side.refresh(afresh=afresh and (is_new or self.side.current not in ("versions", "provenance")))
         for each in self._deciding:
             each.setVisible(not state.sealed)
         self._reopen.setVisible(state.sealed)
-        self._show_status()
-        context.commands.refresh()
+        self._mark_scroll_bar()
+        self._show_layout()
 
-    def _refresh_history(self) -> None:
-        if (panel := self.tabs.currentWidget()) in (self.versions, self.provenance) and self.context.is_open():
-            (self.versions if panel is self.versions else self.provenance).refresh()
+    def _up_to_date(self, action: Callable[[], object]) -> None:
+        if self._is_behind and self.context.is_open():
+            self._refresh_all()
+        action()
+
+    def _show_layout(self) -> None:
+        if not self.context.is_open():
+            return
+        is_comparing, is_composing = self.views.view == "compare", not self.comments.composer.isHidden()
+        self.outline.setVisible(
+            self._is_wanted("outline") and not is_comparing and self.side.policy.mode != "quick_human_gate"
+        )
+        self.side.setVisible(is_composing or (self._is_wanted("panels") and not is_comparing))
+        self.header.refresh()
+        self.margin.fit()
+        self._show_current()
+
+    def _show_current(self) -> None:
+        self._show_status()
+        self.margin.invalidate()
+        self.context.stage.refresh_highlights()
+        self.context.commands.refresh()
+
+    def _remarks(self, start: int, end: int) -> Iterator[Remark]:
+        if self.context.is_open() and self.view.flow and self.view.flow.content is self.context.content:
+            yield from self.changes.remarks(start, end)
+            yield from self.comments.remarks(start, end)
+
+    def _mark_scroll_bar(self) -> None:
+        content = self.context.content
+        found = [start for start, _ in self.find_bar.found]
+        self.view.mark_scroll_bar(
+            {"changes": content.changes.starts, "comments": self.comments.open_starts, "found": found}
+        )
+        self.context.stage.refresh_highlights()
 
     def _say(self, message: str) -> None:
         self.status.setText(message)
+        set_role(self.status, "message")
         self._message_timer.start()
 
     def _show_status(self) -> None:
         self._message_timer.stop()
         count, current = self.changes.cards.count, self.changes.cards.current
         changes = f"Change {current + 1:,} of {count:,}" if current >= 0 else f"{counted(count, 'change')} pending"
-        self.status.setText(f"{changes}  ·  Offline: nothing leaves this computer")
+        if self.context.is_open() and count < len(self.context.content.changes):
+            changes = f"{changes.removesuffix(' pending')} shown, of {len(self.context.content.changes):,} pending"
+        mode = "The original text, read-only  ·  " * (self.views.markup == "original" and self.views.view != "compare")
+        self.status.setText(f"{mode}{changes}  ·  Offline: nothing leaves this computer")
+        set_role(self.status, "muted")
 
     def _select_at(self, position: int) -> None:
-        hits = [panel for panel in (self.changes, self.comments) if panel.select_at(position)]
-        if hits and self.tabs.currentWidget() not in hits and not self.comments.composer.isVisible():
-            self.tabs.setCurrentWidget(hits[0])
-        self._show_status()
+        """A change comes first, unless the comments are what the lawyer is working through."""
+        panels: list[ChangesPanel | CommentsPanel] = [self.changes, self.comments]
+        hit = next(
+            (each for each in panels[:: -1 if self.side.current == "comments" else 1] if each.select_at(position)), None
+        )
+        for panel in panels:
+            self._bring_up(panel) if panel is hit else panel.deselect()
+
+    def _deselect(self) -> None:
+        self.changes.deselect()
+        self.comments.deselect()
+        self.banners.show_refusal("", False)
+
+    def _bring_up(self, panel: Panel, _: int = 0) -> None:
+        self.side.bring_up(next(name for name, each in self._panels.items() if each is panel))
+
+    def _go_to_panel(self, name: ReviewStudioPanel) -> None:
+        self.hidden.discard("panels")
+        self.views.show("review" if self.views.view == "compare" else None)
+        self.side.bring_up(name)
+        panel = self._panels[name]
+        cards = panel.findChild(CardList) if isinstance(panel, QWidget) else None
+        if cards:
+            cards.setFocus()
+            if cards.current < 0 and cards.count:
+                self.changes.step(1) if panel is self.changes else cards.choose(0)
+
+    def _step_change(self, direction: int) -> None:
+        (self.views.comparison if self.views.view == "compare" else self.changes).step(direction)
+
+    def _step_pane(self, step: int) -> None:
+        panes = [
+            each
+            for each in (
+                self.outline,
+                self.context.stage,
+                self.side.tabs.currentWidget(),
+                self._deciding[-1],
+                self._reopen,
+            )
+            if each and each.isVisible() and each.isEnabled()
+        ]
+        focused = QApplication.focusWidget()
+        at = next(
+            (at for at, each in enumerate(panes) if focused and (each is focused or each.isAncestorOf(focused))), 0
+        )
+        panes[(at + step) % len(panes)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _escape(self) -> None:
+        self.comments.composer.cancel() if self.comments.composer.isVisible() else self.context.stage.setFocus()
+
+    def _show_since(self) -> None:
+        self.views.show_since(number := self.context.state.last_seen)
+        self.changes.offer_since(number)
+
+    def _is_wanted(self, part: str) -> bool:
+        return part not in self.hidden
+
+    def _toggle(self, part: str) -> None:
+        self.hidden ^= {part}
+        self._show_layout()
 
     def _show_menu(self, point: QPoint) -> None:
-        menu = QMenu(self)
+        menu, add = QMenu(self), self.context.commands.add_to
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        on_change = self.changes.select_at(self.view.selection[0])
-        deciding = (
-            ("accept_selected", "reject_selected")
-            if len(set(self.view.selection)) > 1
-            else ("accept", "reject") * on_change
-        )
-        self.context.commands.add_to(menu, "comment", *deciding, "copy")
+        on_change, has_selection = self.changes.select_at(self.view.selection[0]), len(set(self.view.selection)) > 1
+        add(menu, *(("accept_selected", "reject_selected") if has_selection else ("accept", "reject") * on_change))
+        for names in (("comment", "follow"), ("cut", "copy", "paste")):
+            menu.addSeparator()
+            add(menu, *names)
         menu.popup(self.view.viewport().mapToGlobal(point))
-
-    def _can_step_history(self, backwards: bool) -> bool:
-        if not self.context.can_annotate():
-            return False
-        stack = self.context.state.undo_stack if backwards else self.context.state.redo_stack
-        return bool(stack) and (stack[-1].edit.patch_ref is None or self.context.can_edit())
-
-    def _step_history(self, backwards: bool) -> None:
-        context = self.context
-        step = (context.state.undo_stack if backwards else context.state.redo_stack)[-1]
-
-        def show(_: None) -> None:
-            if (position := step.edit.position) is not None:
-                self.view.select(position, position)
-                self.view.show_position(position)
-                self._select_at(position)
-            self._say(context.snapshot.events[-1].summary)
-
-        if not context.bench.busy:
-            context.bench.run(editing.undo if backwards else editing.redo, show)

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QFrame, QWidget
 from studio.review.log import ReviewSummary
 from studio.wording import when
 from surfaces import palette
-from ui.cards import Card, CardList, Run, byline
+from ui.card_layout import Card, Run, byline
+from ui.cards import CardList
 from ui.commands import Commands
 from ui.widgets import STRETCH, Label, column, frame, row
 from ui.workbench import Workbench
 
-_STATUS_COLOURS = {"Approved": palette.SUCCESS, "Rejected": palette.DANGER, "In review": palette.ACCENT}
+_STATUS_COLOURS = {"Approved": "SUCCESS", "Rejected": "DANGER", "In review": "ACCENT"}
 
 
 class Home(QFrame):
@@ -64,6 +65,6 @@ class Home(QFrame):
 
 def _card(review: ReviewSummary) -> Card:
     status = review.status + (", file not yet saved" if review.undelivered else "")
-    colour = _STATUS_COLOURS.get(status, palette.CAUTION)
+    colour = getattr(palette, _STATUS_COLOURS.get(status, "CAUTION"))
     details = byline(f"Version {review.version}", when(review.updated_at), review.source_path)
     return Card([[Run(f"{review.title}   ", "bold"), Run(status, "small bold", colour)], [details]], colour)

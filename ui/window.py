@@ -1,12 +1,14 @@
-"""The main window: it shows the home screen or the desk, and takes dropped files."""
+"""A window: it shows the home screen or one review's desk, and takes dropped files."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QSize, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QProgressBar, QStackedWidget, QWidget
 
+from ui.command_palette import CommandPalette
 from ui.commands import Commands
 from ui.context import Context
 from ui.desk import Desk
@@ -14,43 +16,76 @@ from ui.dialogs.base import choose_document
 from ui.dialogs.importing import CompareDialog
 from ui.dialogs.settings import SettingsDialog
 from ui.home import Home
+from ui.memory import Memory
+from ui.theme import apply_theme
 from ui.widgets import column, tell
 from ui.workbench import Workbench
 
 _PROGRESS_AFTER_MILLISECONDS = 250
+_PLACE_AFTER_MILLISECONDS = 2000
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, windows: list["MainWindow"] | None = None) -> None:
+        """`windows` are those of this process, each with a workbench of its own."""
         super().__init__()
-        self.bench = bench
+        self.bench, self.windows = bench, [] if windows is None else windows
         self.commands = commands = Commands(self)
         self.context = Context(bench, commands)
-        commands.bind("open", lambda: choose_document(self, "Open a document", self.open_file))
-        commands.bind("compare", lambda: self._leave(lambda: CompareDialog(self, bench).open()))
-        commands.bind("sample", lambda: self._leave(bench.open_sample))
-        commands.bind("home", lambda: self._leave(bench.close_review), self.context.is_open)
-        commands.bind("settings", lambda: SettingsDialog(self, bench).open())
-        commands.bind("quit", self.close)
+        self._is_spare = False  # It was made for one file, and has no purpose if that does not open.
+        self._bind()
         self.home, self.desk = Home(bench, commands), Desk(self.context)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.home)
         self._screens.addWidget(self.desk)
         self._progress = QProgressBar(textVisible=False)
+        self._progress.setAccessibleName("Working")
         self._progress_delay = QTimer(self, singleShot=True, interval=_PROGRESS_AFTER_MILLISECONDS)
         self._progress_delay.timeout.connect(lambda: self._progress.setRange(0, 0))
         centre = QWidget()
         centre.setLayout(column(self._progress, self._screens, spacing=0))
         self.setCentralWidget(centre)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1480, 940)))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1520, 940)))
+        self._memory = Memory(bench.folder, self, self.desk)
+        self._memory.restore_window()
+        self._place_delay = QTimer(self, singleShot=True, interval=_PLACE_AFTER_MILLISECONDS)
+        self._place_delay.timeout.connect(self._memory.save_place)
+        self.desk.view.scrolled.connect(self._place_delay.start)
         bench.changed.connect(self._refresh)
         bench.told.connect(lambda message: tell(self, message))
         bench.busy_changed.connect(self._show_busy)
+        bench.open_elsewhere.connect(self._hand_over)
+        bench.settings_saved.connect(lambda: apply_theme(bench.settings.theme))
+        self.windows.append(self)
         self._refresh()
 
+    def _bind(self) -> None:
+        bind = self.commands.bind
+        bind("open", lambda: choose_document(self, "Open a document", self.open_file))
+        bind("compare", lambda: CompareDialog(window := self._free_window(), window.bench).open())
+        bind("sample", lambda: self._free_window().bench.open_sample())
+        bind("new_window", self.another)
+        bind("home", lambda: self._leave(self._go_home), self.context.is_open)
+        bind("settings", lambda: SettingsDialog(self, self.bench).open())
+        bind("quit", lambda: [each.close() for each in self.windows[::-1]])
+        bind("palette", partial(self._open_palette, places_only=False))
+        bind("go_to", partial(self._open_palette, places_only=True), self.context.is_open)
+
     def open_file(self, path: Path) -> None:
-        self._leave(lambda: self.bench.open_file(path))
+        """In a window of its own, if this one is in use."""
+        self._free_window().bench.open_file(path)
+
+    def another(self) -> "MainWindow":
+        window = MainWindow(self.bench.sibling(), self.windows)
+        window.move(self.x() + 28, self.y() + 28)
+        window.show()
+        return window
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_files(event.mimeData()):
@@ -66,9 +101,56 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        snapshot, inputs = self.bench.snapshot, self.desk.view.inputs
         if self.desk.comments.composer.has_unsaved_text:
             event.ignore()
             self._leave(self.close)
+        elif not inputs.is_idle:
+            event.ignore()
+            inputs.put(partial(QTimer.singleShot, 0, self.close))
+        elif snapshot and not snapshot.is_stored:
+            event.ignore()
+            self.bench.run(
+                lambda _: None,
+                lambda _: self.close(),
+                lambda why: tell(self, f"{why} The last words typed are not saved.", "Close anyway", self._abandon),
+            )
+        else:
+            self.shut_down()
+
+    def shut_down(self) -> None:
+        if self in self.windows:
+            self.windows.remove(self)
+            self._memory.save_window()
+            self.desk.views.shut_down()
+            self.bench.close()
+            self.deleteLater()
+
+    def _abandon(self) -> None:
+        self.bench.snapshot = None
+        self.close()
+
+    def _free_window(self) -> "MainWindow":
+        if not (self.context.is_open() or self.bench.busy):
+            return self
+        window = self.another()
+        window._is_spare = True
+        return window
+
+    def _hand_over(self, owner: Workbench) -> None:
+        for window in self.windows:
+            if window.bench is owner:
+                window.come_forward()
+        if self._is_spare:
+            self.close()
+
+    def _go_home(self) -> None:
+        self._memory.save_place()
+        self.bench.close_review()
+
+    def _open_palette(self, *, places_only: bool) -> None:
+        search = partial(self.desk.find_bar.begin, replacing=False)
+        CommandPalette(self, self.context, search, places_only=places_only).show()
 
     def _leave(self, then: Callable[[], object]) -> None:
         """Half-written words are the one thing not yet in the store."""
@@ -85,14 +167,20 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         snapshot = self.bench.snapshot
+        if snapshot and snapshot.state.id == self.desk.review_id:
+            self.desk.refresh()
+            return
         self.setWindowTitle(f"{snapshot.state.title} – Review Studio" if snapshot else "Review Studio")
         screen = self.desk if snapshot else self.home
-        arriving = self._screens.currentWidget() is not screen
         self._screens.setCurrentWidget(screen)
         screen.refresh()
+        if snapshot:
+            self._is_spare = False
+            self._memory.restore_place()
+        else:
+            self.desk.forget()
         self.commands.refresh()
-        if arriving:
-            (self.desk.view if snapshot else self.home.recent).setFocus()
+        (self.desk.view if snapshot else self.home.recent).setFocus()
 
     def _show_busy(self, busy: bool) -> None:
         if busy:

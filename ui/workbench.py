@@ -1,6 +1,7 @@
 """Runs every operation on one worker thread, and hands the window the state that results."""
 
 import logging
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from native.formats import open_artifact
 from native.roundtrip.editors import Editor
@@ -16,13 +17,20 @@ from native.roundtrip.trips import Outside, Trips
 from native.roundtrip.watcher import FolderWatcher
 from studio.errors import UserError
 from studio.gate.delivery import retry_outboxes
+from studio.review import typing
 from studio.review.comparing import start_comparison
 from studio.review.log import ReviewSummary, list_reviews
 from studio.review.review import Review, Snapshot
+from studio.review.versions import checkpoint
 from studio.settings import Settings
 from studio.store.store import Store
 
 Result = TypeVar("Result")
+
+# Milliseconds. Keystrokes are stored at the first pause, or at the latest by the deadline.
+_PAUSE, _DEADLINE, _IDLE = 250, 1500, 60_000
+_LONG_JOURNAL = 100
+_CLAIMING = threading.Lock()
 
 
 @dataclass
@@ -37,11 +45,14 @@ class Workbench(QObject):
     changed = Signal()  # `snapshot` or `outside` is new. Whatever they show is already on disk.
     told = Signal(str)  # Something for the user to read, most often why a step failed.
     busy_changed = Signal(bool)
+    open_elsewhere = Signal(object)  # The workbench that already has the review that was asked for.
+    settings_saved = Signal()
     _finished = Signal(object)
     _stirred = Signal()
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, siblings: list["Workbench"] | None = None) -> None:
         super().__init__()
+        self._siblings = [] if siblings is None else siblings
         self.folder = folder
         self.snapshot: Snapshot | None = None
         self.outside = Outside()
@@ -54,7 +65,15 @@ class Workbench(QObject):
         self._watcher: FolderWatcher | None = None
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._stirred.connect(self.check_outside, Qt.ConnectionType.QueuedConnection)
-        self._submit(lambda: retry_outboxes(self._store), quiet=True)
+        self._pause, self._deadline, self._idle = (
+            QTimer(self, singleShot=True, interval=each) for each in (_PAUSE, _DEADLINE, _IDLE)
+        )
+        for timer in (self._pause, self._deadline):
+            timer.timeout.connect(lambda: self._submit(lambda: None, quiet=True))
+        self._idle.timeout.connect(lambda: self._submit(self._checkpoint_if_long, quiet=True))
+        if not self._siblings:
+            self._submit(lambda: retry_outboxes(self._store), quiet=True)
+        self._siblings.append(self)
 
     @property
     def busy(self) -> bool:
@@ -66,11 +85,22 @@ class Workbench(QObject):
 
     def close(self) -> None:
         """Waits for what was asked to reach the disk."""
+        if self._closed:
+            return
+        self._submit(lambda: None, quiet=True)
         self._closed = True
         self._worker.shutdown()
+        self._siblings.remove(self)
+        self._opened = None
         if self._watcher:
             self._watcher.stop()
         self._store.close()
+
+    def sibling(self) -> "Workbench":
+        """For another window."""
+        bench = Workbench(self.folder, self._siblings)
+        bench.settings = self.settings
+        return bench
 
     def list_reviews(self, then: Callable[[list[ReviewSummary]], None]) -> None:
         self._submit(lambda: list_reviews(self._store), then, quiet=True)
@@ -101,8 +131,11 @@ class Workbench(QObject):
     def close_review(self) -> None:
         self._submit(partial(setattr, self, "_opened", None))
 
-    def save_settings(self, **changes: str) -> None:
-        self.settings = settings = self.settings.model_copy(update=changes)
+    def save_settings(self, **changes: object) -> None:
+        settings = self.settings.model_copy(update=changes)
+        for bench in self._siblings:
+            bench.settings = settings
+            bench.settings_saved.emit()
         self._submit(lambda: settings.save(self.folder), lambda _: self.changed.emit())
 
     def run(
@@ -110,14 +143,19 @@ class Workbench(QObject):
         operation: Callable[[Review], Result],
         then: Callable[[Result], object] | None = None,
         otherwise: Callable[[str], object] | None = None,
+        *,
+        is_keystroke: bool = False,
     ) -> None:
-        self.run_with_trips(lambda review, _: operation(review), then, otherwise)
+        """Any other operation first stores the keystrokes before it."""
+        self.run_with_trips(lambda review, _: operation(review), then, otherwise, is_keystroke=is_keystroke)
 
     def run_with_trips(
         self,
         operation: Callable[[Review, Trips], Result],
         then: Callable[[Result], object] | None = None,
         otherwise: Callable[[str], object] | None = None,
+        *,
+        is_keystroke: bool = False,
     ) -> None:
         meant_for = self.snapshot.state.id if self.snapshot else None
 
@@ -127,7 +165,7 @@ class Workbench(QObject):
             self._opened.review.user = self.settings.name
             return operation(self._opened.review, self._opened.trips)
 
-        self._submit(task, then, otherwise)
+        self._submit(task, then, otherwise, is_keystroke=is_keystroke)
 
     def check_outside(self, *, reread: bool = False) -> None:
         if self._checking or not self.snapshot or not self.snapshot.state.trips:
@@ -140,12 +178,24 @@ class Workbench(QObject):
         self._submit(lambda: self._opened and self._opened.trips.check(reread=reread), done, done, quiet=True)
 
     def _open(self, load: Callable[[], Review]) -> None:
-        def task() -> None:
+        def task() -> Workbench | None:
             review = load()
             _ = review.content
-            self._opened = Opened(review, Trips(review))
+            with _CLAIMING:
+                others = (each for each in self._siblings if each is not self and each._opened)
+                if owner := next(
+                    (each for each in others if each._opened and each._opened.review.log.id == review.log.id), None
+                ):
+                    return owner
+                self._opened = Opened(review, Trips(review))
+            return None
 
-        self._submit(task, lambda _: self.check_outside())
+        self._submit(task, lambda owner: self.open_elsewhere.emit(owner) if owner else self.check_outside())
+
+    def _checkpoint_if_long(self) -> None:
+        """A long journal is slow to replay when the review is next opened."""
+        if self._opened and len((review := self._opened.review).state.journal) >= _LONG_JOURNAL:
+            checkpoint(review, "auto_idle_checkpoint")
 
     def _submit(
         self,
@@ -154,10 +204,13 @@ class Workbench(QObject):
         otherwise: Callable[[str], object] | None = None,
         *,
         quiet: bool = False,
+        is_keystroke: bool = False,
     ) -> None:
         def work() -> None:
             follow_up: Callable[[], object] | None = None
             try:
+                if self._opened and not is_keystroke:
+                    typing.commit(self._opened.review)
                 result = task()
                 follow_up = partial(then, result) if then else None
             except Exception as error:
@@ -172,6 +225,13 @@ class Workbench(QObject):
         if not self._closed:
             self._count(0 if quiet else 1)
             self._worker.submit(work)
+            if is_keystroke:
+                self._pause.start()
+                if not self._deadline.isActive():
+                    self._deadline.start()
+            else:
+                self._pause.stop()
+                self._deadline.stop()
 
     def _observe(self) -> tuple[Snapshot | None, Outside]:
         if self._opened is None:
@@ -190,8 +250,12 @@ class Workbench(QObject):
     ) -> None:
         old = self.snapshot
         self._count(0 if quiet else -1)
-        if (snapshot and snapshot.state) is not (old and old.state) or outside != self.outside:
+        is_same = (
+            snapshot.state is old.state and snapshot.content is old.content if snapshot and old else snapshot is old
+        )
+        if not is_same or outside != self.outside:
             self.snapshot, self.outside = snapshot, outside
+            self._idle.start()
             self.changed.emit()
         if follow_up:
             follow_up()

@@ -51,6 +51,17 @@ class ArtifactCheckpointRecord(Record):
     created_at: datetime
 
 
+class HumanAuthoredVersionEvent(Model):
+    kind: Literal["human_authored_version_created"] = "human_authored_version_created"
+    review_session_id: str
+    subject_ref: StorageRef
+    base_version_ref: StorageRef
+    new_version_ref: StorageRef
+    authored_by: LifecycleActorEnvelope
+    edit_provenance: Literal["human_direct"] = "human_direct"
+    created_at: datetime
+
+
 class ArtifactProvenanceEntry(Model):
     step_ref: StorageRef
     actor: LifecycleActorEnvelope

@@ -6,7 +6,7 @@ from studio.anchors import checked
 from studio.artifact import Artifact, Edit, Signature
 from studio.content import Change
 from studio.deltas import revision_item
-from studio.errors import StaleError, UserError
+from studio.errors import RefusedError, StaleError, UserError
 from studio.records.base import TextAnchor, now
 from studio.records.packages import UserRevisionData
 from studio.review.events import Edited, EditType, HistoryStepped
@@ -20,17 +20,19 @@ def decide(review: Review, change_ids: Sequence[str], *, accept: bool, revision:
     """`revision` is the `document_revision` at which the lawyer saw these changes."""
     review.require_editable(revision)
     content, wanted = review.content, set(change_ids)
-    changes = [change for change in content.changes if change.id in wanted]
+    changes = [content.changes[at] for at, each in enumerate(content.changes.unshifted) if each.id in wanted]
     if not changes or len(changes) < len(wanted):
         raise StaleError("That change is no longer pending.")
+    tracked = [each for each in changes if each.origin == "tracked"]
+    if tracked and content.protection != "none":
+        raise RefusedError("This document is protected: its author does not allow changes to be accepted or rejected.")
     if len(changes) > 1:
         checkpoint(review, "before_accept_reject_all")
-    tracked = [each for each in changes if each.origin == "tracked"]
     items = [revision_item(content, each, "accepted" if accept else "rejected") for each in tracked]
     verb = ("Accepted" if accept else "Rejected") if tracked else "Kept" if accept else "Reverted"
     subject = counted(len(changes), "change")
     if len(changes) == 1:
-        place = content.place(changes[0].ranges[0][0]) if changes[0].ranges else ""
+        place = content.place_of(changes[0])
         subject = describe_change(changes[0]) + (f" in {place}" if place else "")
     _edit(
         review,
@@ -119,6 +121,8 @@ def _edit(
     position: int | None = None,
 ) -> None:
     review.require_editable()
+    if kind.startswith("comment") and review.content.protection == "read_only":
+        raise RefusedError("This document is protected: its author allows no comments. A private note is possible.")
 
     def apply(artifact: Artifact) -> None:
         edit, attachments = action(artifact), Attachments()
@@ -126,7 +130,7 @@ def _edit(
             type=kind,
             patch_ref=attachments.record(edit.patch),
             position=position,
-            hunks=tuple(edit.hunks),
+            moves=(tuple(edit.hunks),) if edit.hunks else (),
             decisions_ref=decisions and attachments.record(decisions),
         )
         review.record(edited, summary, attachments)
@@ -144,8 +148,8 @@ def _step(review: Review, *, backwards: bool) -> None:
         review.require_editable()
 
     def apply(artifact: Artifact) -> None:
-        if step.edit.patch_ref:
-            artifact.replay(review.log.read_ref(step.edit.patch_ref), backwards=backwards)
+        for patch_ref in reversed(step.patch_refs) if backwards else step.patch_refs:
+            artifact.replay(review.log.read_ref(patch_ref), backwards=backwards)
         stepped = HistoryStepped(type="undone" if backwards else "redone")
         review.record(stepped, f"{'Undid' if backwards else 'Redid'}: {step.summary}")
 

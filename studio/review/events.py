@@ -14,6 +14,7 @@ from studio.records.versions import ArtifactCheckpointRecord
 
 Port = Literal["approved_review_package_out", "revisor_request_out", "rejected_signal_out"]
 EditType = Literal[
+    "text_edited",
     "changes_accepted",
     "changes_rejected",
     "comment_added",
@@ -67,6 +68,7 @@ class VersionCreated(Model):
     identity_map_ref: StorageRef | None = None
     other_authors: tuple[str, ...] = ()  # Whose tracked changes are known not to be the lawyer's.
     arrival: Arrival | None = None
+    authored_ref: StorageRef | None = None  # A HumanAuthoredVersionEvent, if the lawyer made it.
     settles: int | None = None  # The version that it restores or merges.
 
 
@@ -76,7 +78,9 @@ class Edited(Model):
     type: EditType
     patch_ref: StorageRef | None = None
     position: int | None = None  # Where to look when it is undone.
-    hunks: tuple[Hunk, ...] = ()
+    moves: tuple[tuple[Hunk, ...], ...] = ()  # How positions moved, step by step.
+    continues: bool = False  # It is undone together with the edit before it.
+    locks: dict[str, TextAnchor] = Field(default_factory=dict)  # On the wording that the lawyer wrote.
     decisions_ref: StorageRef | None = None
     notes: tuple[ReviewComment, ...] = ()
     deleted_notes: tuple[str, ...] = ()

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from studio import system
-from studio.anchors import checked
-from studio.artifact import Artifact, Opener
-from studio.content import Content
-from studio.errors import StaleError, UserError
+from studio.anchors import checked, through_edit
+from studio.artifact import Artifact, Hunk, Opener
+from studio.content import Content, Range
+from studio.digest import Digest
+from studio.errors import RefusedError, StaleError, UserError
 from studio.files import read_file
 from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, StorageRef, new_id, now
 from studio.records.packages import ReviewComment
@@ -30,12 +31,27 @@ class Snapshot:
     content: Content
     notes: list[ReviewComment]
     events: list[Event]
+    digest: Digest
+    revision: int  # For an edit to say which state of the document it was meant for.
+    is_stored: bool  # False while it shows keystrokes that are not yet in the store.
+
+
+@dataclass(frozen=True)
+class Burst:
+    """Keystrokes that are in the document, and not yet in the log."""
+
+    patch: bytes
+    steps: tuple[tuple[Hunk, ...], ...]
+    written: Range  # By the last of them.
+    continues: bool
 
 
 class Review:
     def __init__(self, log: Log, opener: Opener, user: str, artifact: Artifact | None = None) -> None:
         self.log, self.opener, self.user = log, opener, user
         self._artifact = artifact
+        self._digest: Digest | None = None
+        self.burst: Burst | None = None
 
     @classmethod
     def load(cls, store: Store, review_id: str, opener: Opener, user: str) -> Self:
@@ -102,12 +118,19 @@ class Review:
             artifact = self.open_version(self.state.current)
             for patch_ref, backwards in self.state.journal:
                 artifact.replay(self.log.read_ref(patch_ref), backwards=backwards)
+            if self.burst:
+                artifact.replay(self.burst.patch)
             self._artifact = artifact
         return self._artifact
 
     @property
     def content(self) -> Content:
         return self.artifact.content
+
+    @property
+    def revision(self) -> int:
+        """The sequence of the last event that changed the document, or of the one that is about to."""
+        return self.state.sequence + 1 if self.burst else self.state.document_revision
 
     @property
     def actor(self) -> LifecycleActorEnvelope:
@@ -126,10 +149,16 @@ class Review:
         return self.open_bytes(self.log.read_ref(current.ref)).content if current.created.marked_ref else self.content
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.state, self.content, self.notes(), self.log.events)
+        content = self.content
+        if self._digest is None or not self.burst:
+            self._digest = self._digest.after(content) if self._digest else Digest(content)
+        content.clauses()  # Here, rather than on the thread that paints.
+        return Snapshot(self.state, content, self.notes(), self.log.events, self._digest, self.revision, not self.burst)
 
     def notes(self) -> list[ReviewComment]:
         notes, anchors, _ = self.state.margins
+        for hunks in self.burst.steps if self.burst else ():
+            anchors = {key: through_edit(anchors[key], hunks) for key in notes if key in anchors}
         return [
             note.model_copy(update={"anchor": checked(anchors[key], self.content)}) if key in anchors else note
             for key, note in notes.items()
@@ -144,7 +173,12 @@ class Review:
     def change_document(self, change: Callable[[Artifact], None]) -> None:
         """Runs an edit and its commit. If either fails, the document is again what the store says."""
         artifact, self._artifact = self.artifact, None
-        change(artifact)
+        content = artifact.content
+        try:
+            change(artifact)
+        except Exception as error:
+            self._artifact = artifact if isinstance(error, RefusedError) and artifact.content is content else None
+            raise
         self._artifact = artifact
 
     def replace_document(self, artifact: Artifact) -> None:
@@ -181,7 +215,7 @@ class Review:
         self.require_open()
         if trip := self.state.open_trip:
             raise UserError(f"{trip.editor_name} has the document. Finish there before changing it here.")
-        if expected_revision not in (None, self.state.document_revision):
+        if expected_revision not in (None, self.revision):
             raise StaleError("The document changed just before that. Look again and repeat it.")
 
 

@@ -83,9 +83,11 @@ class Margins(NamedTuple):
 
 class Step(NamedTuple):
     summary: str
-    edit: Edited
+    edit: Edited  # The last of them, if it is made of several.
     before: Margins
     after: Margins
+    patch_refs: tuple[StorageRef, ...]
+    position: int | None  # Where to look once it is undone.
 
 
 class Replay(NamedTuple):
@@ -153,6 +155,17 @@ class ReviewState:
         """The latest one of this round."""
         trip = next(reversed(self.trips.values()), None)
         return trip if trip and trip.record.review_session_id == self.session_id else None
+
+    @property
+    def last_seen(self) -> int:
+        """The version that the lawyer had before the latest came from outside, or else the one the round began with."""
+        arrived = next((each for each in reversed(self.versions) if each.created.arrival), None)
+        while arrived and (arrival := arrived.created.arrival):
+            earlier = self.versions[arrived.follows - 1].created.arrival
+            if not (arrival.roundtrip_id and earlier and earlier.roundtrip_id == arrival.roundtrip_id):
+                return arrived.follows
+            arrived = self.versions[arrived.follows - 1]  # An earlier save of the same working copy.
+        return self.round_base
 
     def has_moved_on_from(self, base: Version) -> bool:
         source = self.versions[base.follows - 1] if base.is_output else base
@@ -256,9 +269,15 @@ class ReviewState:
 
     def _edit(self, event: Event, edit: Edited) -> None:
         before = self.margins
-        notes, anchors = before.notes, before.anchors
-        if edit.hunks:
-            anchors = {key: through_edit(anchor, edit.hunks) for key, anchor in anchors.items()}
+        notes, anchors, locks = before
+        for hunks in edit.moves:
+            anchors = {key: through_edit(anchor, hunks) for key, anchor in anchors.items()}
+        if edit.locks or edit.moves:
+            # A lock goes with its words, or gives way to a later one on the same words.
+            covered = {(each.start, each.end) for each in edit.locks.values()}
+            spent = {key for key in locks if not anchors[key].attached or _overlaps(anchors[key], covered)}
+            anchors = {key: anchor for key, anchor in anchors.items() if key not in spent} | edit.locks
+            locks = (*(key for key in locks if key not in spent), *edit.locks)
         if edit.notes or edit.deleted_notes:
             notes = {key: note for key, note in notes.items() if key not in edit.deleted_notes}
             anchors = {key: anchor for key, anchor in anchors.items() if key not in edit.deleted_notes}
@@ -266,14 +285,24 @@ class ReviewState:
                 notes[note.comment_id] = note.model_copy(update={"anchor": None})
                 if note.anchor:
                     anchors[note.comment_id] = note.anchor
-        self.redo_stack = [Step(event.summary, edit, before, Margins(notes, anchors, before.locks))]
-        self._step(backwards=False)
+        patch_refs, after = (edit.patch_ref,) if edit.patch_ref else (), Margins(notes, anchors, locks)
+        began = edit.moves[0][0].old_start if edit.moves and edit.type == "text_edited" else edit.position
+        step = Step(event.summary, edit, before, after, patch_refs, began)
+        if edit.continues and self.undo_stack and not self.redo_stack and self.undo_stack[-1].edit.type == edit.type:
+            last = self.undo_stack.pop()
+            step = step._replace(before=last.before, patch_refs=last.patch_refs + patch_refs, position=last.position)
+        self.undo_stack.append(step)
+        self.redo_stack, self.margins = [], after
+        self._journal(patch_refs, backwards=False)
 
     def _step(self, *, backwards: bool) -> None:
         source, target = (self.undo_stack, self.redo_stack) if backwards else (self.redo_stack, self.undo_stack)
         target.append(step := source.pop())
         self.margins = step.before if backwards else step.after
-        if patch_ref := step.edit.patch_ref:
+        self._journal(step.patch_refs, backwards=backwards)
+
+    def _journal(self, patch_refs: tuple[StorageRef, ...], *, backwards: bool) -> None:
+        for patch_ref in reversed(patch_refs) if backwards else patch_refs:
             self.document_revision = self.sequence
             if self.journal[-1:] == [Replay(patch_ref, not backwards)]:
                 self.journal.pop()  # So that undoing everything gives the version's own bytes again.
@@ -286,3 +315,7 @@ class ReviewState:
 
     def _forget_history(self) -> None:
         self.earlier_decisions, self.undo_stack, self.redo_stack = self.change_decisions(), [], []
+
+
+def _overlaps(anchor: TextAnchor, ranges: set[tuple[int, int]]) -> bool:
+    return any(start < anchor.end and anchor.start < end for start, end in ranges)

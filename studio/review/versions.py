@@ -8,13 +8,13 @@ from studio.records.versions import (
     ArtifactCheckpointReason,
     ArtifactProvenanceEntry,
     ArtifactProvenanceView,
+    HumanAuthoredVersionEvent,
     ProvenanceAction,
 )
 from studio.review.events import Edited, Event, HistoryStepped, PreflightShown, RoundOpened, VersionCreated
 from studio.review.review import Review, Snapshot
 from studio.review.state import Version
 from studio.store.store import Attachments
-from studio.wording import counted
 
 _OCCASIONS: dict[ArtifactCheckpointReason, str] = {
     "before_external_editor_launch": ", before going to the outside editor",
@@ -22,12 +22,13 @@ _OCCASIONS: dict[ArtifactCheckpointReason, str] = {
     "before_revisor_dispatch": ", before sending to the Revisor",
     "before_user_edit": ", before changing to another version",
     "after_user_save": ", before the decision",
+    "auto_idle_checkpoint": ", during a pause",
 }
 
 
 def checkpoint(review: Review, reason: ArtifactCheckpointReason) -> Version:
     """The version that holds the document as it is now. One is made only if there are edits to keep."""
-    if edits := len(review.state.journal):
+    if review.state.journal:
         attachments, marked_ref = Attachments(), None
         data = review.artifact.to_bytes()
         if review.state.current.created.marked_ref:
@@ -39,7 +40,9 @@ def checkpoint(review: Review, reason: ArtifactCheckpointReason) -> Version:
             effect="checkpoint",
             marked_ref=marked_ref,
         )
-        review.record(created, f"Your work here ({counted(edits, 'edit')}){_OCCASIONS.get(reason, '')}", attachments)
+        review.record(
+            _authored(review, created, attachments), f"Your work here{_OCCASIONS.get(reason, '')}", attachments
+        )
     return review.state.current
 
 
@@ -49,6 +52,9 @@ def carried_over(review: Review, created: VersionCreated, new: Content, attachme
     anchors = across_versions(margins.anchors, old, new)
     spent = {key for key in margins.locks if anchors[key].status not in ("exact", "shifted")}
     identities = carry_identities(old, new, review.state.comment_ids)
+    source = review.state.versions[created.settles - 1].created if created.settles else created
+    if source.arrival is None or source.arrival.sender == "lawyer":
+        created = _authored(review, created, attachments)
     return created.model_copy(
         update={
             "effect": "replaces",
@@ -60,6 +66,18 @@ def carried_over(review: Review, created: VersionCreated, new: Content, attachme
             ),
         }
     )
+
+
+def _authored(review: Review, created: VersionCreated, attachments: Attachments) -> VersionCreated:
+    event = HumanAuthoredVersionEvent(
+        review_session_id=review.state.session_id,
+        subject_ref=review.state.ref,
+        base_version_ref=review.state.current.ref,
+        new_version_ref=created.checkpoint.artifact_version_ref,
+        authored_by=review.actor,
+        created_at=created.checkpoint.created_at,
+    )
+    return created.model_copy(update={"authored_ref": attachments.record(event)})
 
 
 def version(review: Review, number: int) -> Version:
@@ -103,8 +121,9 @@ def provenance(snapshot: Snapshot) -> ArtifactProvenanceView:
             ),
             occurred_at=event.created_at,
         )
-        for event in snapshot.events
+        for event, following in zip(snapshot.events, [*snapshot.events[1:], None], strict=True)
         if not isinstance(event.payload, PreflightShown)
+        if not (following and isinstance(following.payload, Edited) and following.payload.continues)
     )
     state = snapshot.state
     return ArtifactProvenanceView(artifact_ref=state.ref, current_version_ref=state.current.ref, entries=entries)

@@ -1,18 +1,20 @@
 """The paper on the desk: zoom, scrolling and painting, and where on screen each position is."""
 
-from collections.abc import Callable, Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
-from studio.content import Content, Range
+from studio.content import NOWHERE, Content, Range
 from surfaces import palette
 from surfaces.document import fonts
 from surfaces.document.block_layout import Arranger
 from surfaces.document.display_text import Markup
 from surfaces.document.flow import Flow
 from surfaces.document.painting import Highlight, paint_fills, paint_strip
+from surfaces.marked_bar import STEPS, MarkedBar
 from surfaces.palette import AuthorColours
 from surfaces.strips import StripView
 
@@ -35,6 +37,8 @@ class Canvas(StripView):
         self.magnification = 1.0  # Relative to fitting the width.
         self.gutter = 0  # Pixels kept free to the right of the paper.
         self._layers: dict[str, Ranges] = {}
+        self.setVerticalScrollBar(bar := MarkedBar())
+        self._bar = bar
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
@@ -59,6 +63,23 @@ class Canvas(StripView):
         if flow := self.flow:
             self.flow = Flow(flow.content, self._arranger, flow, flow.only)
             self.scroll_by(0)
+
+    def restyle(self) -> None:
+        self.lay_out_afresh()
+
+    def mark_scroll_bar(self, starts: Mapping[str, Sequence[int]]) -> None:
+        """By kind, positions in order."""
+        if flow := self.flow:
+            edges = [*map(flow.start_of, self.strips_at_steps(STEPS)), flow.content.size + 1]
+            counts = {
+                kind: [bisect_left(positions, edge) for edge in edges]
+                for kind, positions in starts.items()
+                if positions
+            }
+            self._bar.ticks = {
+                kind: [step for step in range(STEPS) if seen[step] < seen[step + 1]] for kind, seen in counts.items()
+            }
+            self._bar.update()
 
     def clear(self) -> None:
         self.flow, self._arranger = None, Arranger(self._colours, self.markup)
@@ -118,12 +139,35 @@ class Canvas(StripView):
 
     def screen_area(self, position: int) -> QRectF | None:
         """In the viewport's pixels, or None if it is scrolled out of sight."""
-        found = self.caret_area(position)
-        top = found and dict(self.visible_strips()).get(found[0])
-        if found is None or top is None:
-            return None
-        area = found[1].translated(0, top)
-        return QRectF(area.topLeft() * self.scale + QPointF(self._text_left(), 0), area.size() * self.scale)
+        return self.screen_areas([position])[0]
+
+    def screen_areas(self, positions: list[int]) -> list[QRectF | None]:
+        tops, areas = dict(self.visible_strips()), list[QRectF | None]()
+        start, end = self.visible_range if positions[1:] else (0, NOWHERE)
+        for position in positions:
+            found = self.caret_area(position) if start <= position <= end else None
+            area = found[1].translated(0, tops[found[0]]) if found and found[0] in tops else None
+            areas.append(
+                None
+                if area is None
+                else QRectF(area.topLeft() * self.scale + QPointF(self._text_left(), 0), area.size() * self.scale)
+            )
+        return areas
+
+    def character_at(self, point: QPointF) -> int | None:
+        """The one under a point, as opposed to the nearest gap between two."""
+        position = self.position_at(point)
+        for at in () if position is None else (position, position - 1):
+            one, other = self.screen_areas([at, at + 1])
+            if (
+                one is not None
+                and other is not None
+                and one.top() == other.top()
+                and one.top() <= point.y() <= one.bottom()
+                and min(one.x(), other.x()) <= point.x() <= max(one.x(), other.x())
+            ):
+                return at
+        return None
 
     def position_at(self, point: QPointF) -> int | None:
         found = self.strip_at(point.y() / self.scale)

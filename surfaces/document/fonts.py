@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QTextCharFormat
 
+import resources
 from studio.looks import TextLook
 from surfaces import palette
 
@@ -28,12 +29,22 @@ _ALIGNMENTS = {
 }
 
 
+@lru_cache(maxsize=256)
+def families(family: str) -> list[str]:
+    """The family, then what stands in for it. A bundled font is loaded only if the system has neither."""
+    name = family.lower()
+    is_serif = any(word in name for word in _SERIF_WORDS) and "sans" not in name
+    nearest = family if name in _STAND_INS else "Times New Roman" if is_serif else "Arial"
+    found = [each for each in dict.fromkeys((family, nearest, _STAND_INS[nearest.lower()])) if each]
+    if not any(map(QFontDatabase.hasFamily, found)):
+        for path in (resources.FOLDER / "fonts").glob(f"{found[-1].replace(' ', '')}-*.ttf"):
+            QFontDatabase.addApplicationFont(str(path))
+    return found
+
+
 @lru_cache(maxsize=1024)
 def font(look: TextLook) -> QFont:
-    name = look.family.lower()
-    serif = any(word in name for word in _SERIF_WORDS) and "sans" not in name
-    last_resort = ["Times New Roman", "Liberation Serif"] if serif else ["Arial", "Liberation Sans"]
-    result = QFont([each for each in (look.family, _STAND_INS.get(name), *last_resort) if each])
+    result = QFont(families(look.family))
     result.setPixelSize(max(1, round(look.size * FINE)))
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     result.setKerning(False)  # Word does not kern unless asked.

@@ -1,15 +1,18 @@
-"""The Review view: the canvas, with a caret and a selection under the mouse and the keyboard."""
+"""A document to read: the canvas, with a caret and a selection under the mouse and the keyboard."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import accumulate, pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
 from studio.content import LINE_BREAK, Content, Range
 from studio.diff import words
 from surfaces import palette
 from surfaces.document.canvas import Canvas
+from surfaces.document.motions import moved
+from surfaces.input_queue import InputQueue
 from surfaces.palette import AuthorColours
 
 _Key = QKeySequence.StandardKey
@@ -28,21 +31,26 @@ _MOTIONS = {
     "first": (_Key.MoveToStartOfDocument, _Key.SelectStartOfDocument),
     "last": (_Key.MoveToEndOfDocument, _Key.SelectEndOfDocument),
 }
-_FAR = 10_000
+_BY_PARAGRAPH = {Qt.Key.Key_Up: "paragraph_up", Qt.Key.Key_Down: "paragraph_down"}
 
 
 class DocumentView(Canvas):
     clicked = Signal(int)  # A position, when the click selected nothing.
     selection_changed = Signal()
-    typed = Signal(str)
 
-    def __init__(self, colours: AuthorColours) -> None:
+    def __init__(self, colours: AuthorColours, name: str = "Document") -> None:
         super().__init__(colours)
         self._anchor = self.caret = 0
+        self.inputs = InputQueue()
+        self._column: float | None = None
         self._pointer: QPointF | None = None
         self._dragging = QTimer(self, interval=30)
         self._dragging.timeout.connect(self._follow_pointer)
-        self.setAccessibleName("Document")
+        self._since_double_click = QElapsedTimer()
+        self._caret_is_lit = True
+        self._blinking = QTimer(self, interval=QGuiApplication.styleHints().cursorFlashTime() // 2)
+        self._blinking.timeout.connect(self._blink)
+        self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
 
@@ -51,10 +59,14 @@ class DocumentView(Canvas):
         return min(self._anchor, self.caret), max(self._anchor, self.caret)
 
     def show_content(self, content: Content, only: Mapping[int, str] | None = None) -> None:
-        same_text = self.flow is not None and self.flow.content.size == content.size
+        old = self.flow.content if self.flow else None
         super().show_content(content, only)
-        if not same_text:
-            self.select(self.selection[0], self.selection[0])
+        if old is None or old.size != content.size:
+            # The caret stays with its paragraph, if that is still there.
+            caret = self.selection[0]
+            if old and old.paragraphs and (at := content.order.get((was := old.paragraph_at(caret)).id)) is not None:
+                caret = min(content.paragraphs[at].start + caret - was.start, content.paragraphs[at].end)
+            self.select(caret, caret)
 
     def clear(self) -> None:
         super().clear()
@@ -63,15 +75,28 @@ class DocumentView(Canvas):
     def select(self, anchor: int, caret: int) -> None:
         last = max(0, self.flow.content.size - 1) if self.flow else 0
         self._anchor, self.caret = (min(max(each, 0), last) for each in (anchor, caret))
+        self._column = None
+        self._light_caret()
         self.set_highlights("selection", [self.selection] if self._anchor != self.caret else [])
         self.selection_changed.emit()
 
     def word_at(self, position: int) -> Range:
         if not self.flow or not self.flow.content.paragraphs:
             return 0, 0
-        paragraph = self.flow.content.paragraphs[self.flow.content.index_at(position)]
-        edges = list(accumulate(map(len, words(paragraph.text)), initial=paragraph.start))
-        spans = list(pairwise(edges))
+        paragraph = self.flow.content.paragraph_at(position)
+        # An old word and the one that replaces it touch, but are two.
+        cuts = {
+            0,
+            len(paragraph.text),
+            *(
+                min(edge, len(paragraph.text))
+                for mark in paragraph.marks
+                if mark.kind == "deleted"
+                for edge in mark[:2]
+            ),
+        }
+        pieces = [word for low, high in pairwise(sorted(cuts)) for word in words(paragraph.text[low:high])]
+        spans = list(pairwise(accumulate(map(len, pieces), initial=paragraph.start)))
         return next((span for span in spans if position < span[1]), spans[-1] if spans else (position, position))
 
     def copy(self) -> None:
@@ -80,21 +105,28 @@ class DocumentView(Canvas):
             text = self.flow.content.final(*self.selection)
             QGuiApplication.clipboard().setText(text.replace(LINE_BREAK, "\n"))
 
+    def select_all(self) -> None:
+        """The story that the caret is in."""
+        if self.flow and (indexes := self.flow.content.indexes_of(self.flow.content.story_at(self.caret))):
+            paragraphs = self.flow.content.paragraphs
+            self.select(paragraphs[indexes[0]].start, paragraphs[indexes[-1]].end)
+
     def paint_over(self, painter: QPainter) -> None:
-        if self.hasFocus() and self._anchor == self.caret and (area := self.screen_area(self.caret)):
-            painter.fillRect(QRectF(round(area.left()), area.top(), 1, area.height()), QColor(palette.INK))
+        if (
+            self.hasFocus()
+            and self._caret_is_lit
+            and self._anchor == self.caret
+            and (area := self.screen_area(self.caret))
+        ):
+            painter.fillRect(QRectF(round(area.left()), area.top(), 1.5, area.height()), QColor(palette.INK))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._light_caret()
+        super().focusInEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        position = self.position_at(event.position())
-        if position is None:
-            return
-        if event.button() == Qt.MouseButton.LeftButton:
-            extending = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self.select(self._anchor if extending else position, position)
-            self._pointer = event.position()
-            self._dragging.start()
-        elif not self.selection[0] <= position < self.selection[1]:
-            self.select(position, position)
+        extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self.inputs.put(partial(self._press, event.position(), event.button(), extending=extending))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pointer is not None:
@@ -102,28 +134,63 @@ class DocumentView(Canvas):
             self._follow_pointer()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._dragging.stop()
-        if self._pointer is not None and self._anchor == self.caret:
-            self.clicked.emit(self.caret)
-        self._pointer = None
+        self.inputs.put(self._release)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (position := self.position_at(event.position())) is not None:
-            self.select(*self.word_at(position))
+        self._since_double_click.start()
+        self.inputs.put(partial(self._select_word, event.position()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        for motion, (moving, extending) in _MOTIONS.items():
-            if self.flow and (event.matches(moving) or event.matches(extending)):
-                target = self._moved(motion)
-                self.select(self._anchor if event.matches(extending) else target, target)
-                self.show_position(self.caret, lead=0)
-                return
-        if event.matches(_Key.SelectAll) and self.flow:
-            self.select(0, self.flow.content.size)
-        elif event.text() and event.text().isprintable():
-            self.typed.emit(event.text())
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        motion = next((name for name, keys in _MOTIONS.items() if any(map(event.matches, keys))), None)
+        if motion is None and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            motion = _BY_PARAGRAPH.get(Qt.Key(event.key()))
+        if motion:
+            self.inputs.put(partial(self._move, motion, extending=shifted))
+        elif event.matches(_Key.SelectAll):
+            self.inputs.put(self.select_all)
         else:
             super().keyPressEvent(event)
+
+    def _move(self, motion: str, *, extending: bool) -> None:
+        if (area := self.caret_area(self.caret)) is None:
+            return
+        column = area[1].left() if self._column is None else self._column
+        if motion in ("left", "right") and self._anchor != self.caret and not extending:
+            target = self.selection[motion == "right"]
+        else:
+            target = moved(self, self.caret, motion, column)
+        self.select(self._anchor if extending else target, target)
+        self._column = column if motion in ("up", "down") else None
+        self.show_position(self.caret, lead=0)
+
+    def _press(self, point: QPointF, button: Qt.MouseButton, *, extending: bool) -> None:
+        position, since = self.position_at(point), self._since_double_click
+        if position is None or self.flow is None:
+            return
+        is_inside = self.selection[0] <= position <= self.selection[1] and self._anchor != self.caret
+        if button != Qt.MouseButton.LeftButton:
+            if not is_inside:
+                self.select(position, position)
+        elif (
+            is_inside and since.isValid() and since.elapsed() < QGuiApplication.styleHints().mouseDoubleClickInterval()
+        ):
+            paragraph = self.flow.content.paragraph_at(position)
+            self.select(paragraph.start, paragraph.end)
+        else:
+            self.select(self._anchor if extending else position, position)
+            self._pointer = point
+            self._dragging.start()
+
+    def _release(self) -> None:
+        self._dragging.stop()
+        was_pressed, self._pointer = self._pointer is not None, None
+        if was_pressed and self._anchor == self.caret:
+            self.clicked.emit(self.caret)
+
+    def _select_word(self, point: QPointF) -> None:
+        if (position := self.character_at(point) or self.position_at(point)) is not None:
+            self.select(*self.word_at(position))
 
     def _follow_pointer(self) -> None:
         if self._pointer is None:
@@ -134,39 +201,14 @@ class DocumentView(Canvas):
         if (position := self.position_at(self._pointer)) is not None and position != self.caret:
             self.select(self._anchor, position)
 
-    def _moved(self, motion: str) -> int:
-        assert self.flow is not None
-        found, caret = self.flow.locate(self.caret), self.caret_area(self.caret)
-        if motion in ("first", "last") or found is None or caret is None:
-            return self.flow.content.size if motion == "last" else 0
-        paragraph, layout, area = found[1]
-        offset, middle = min(self.caret, paragraph.end) - paragraph.start, caret[1].center()
-        if motion in ("home", "end"):
-            return paragraph.start + layout.offset_at(
-                QPointF(_FAR if motion == "end" else -_FAR, middle.y() - area.top())
-            )
-        if motion in ("page_up", "page_down"):
-            self.scroll_by(self.page_height * (0.9 if motion == "page_down" else -0.9))
-            return self.position_at(QPointF(0, self.viewport().height() / 2)) or 0
-        if motion in ("up", "down"):
-            return self._next_line(1 if motion == "down" else -1, caret[1])
-        forwards = motion.endswith("right")
-        return paragraph.start + layout.step(offset, forwards=forwards, by_word=motion.startswith("word"))
+    def _light_caret(self) -> None:
+        self._caret_is_lit = True
+        if self._blinking.interval() > 0:
+            self._blinking.start()
 
-    def _next_line(self, direction: int, caret: QRectF) -> int:
-        """Probes a little further each time, until the nearest text is on another line."""
-        assert self.flow is not None
-        start = index = self.flow.strip_of(self.caret)
-        y = caret.bottom() if direction > 0 else caret.top()
-        while 0 <= index < len(self.flow.strips):
-            y += 4 * direction
-            if not 0 <= y <= self.measure(index):
-                index += direction
-                if not 0 <= index < len(self.flow.strips):
-                    break
-                y = 0 if direction > 0 else self.measure(index)
-            position = self.position_in(index, QPointF(caret.left(), y))
-            found = None if position is None else self.caret_area(position)
-            if position is not None and found and (found[0], found[1].top()) != (start, caret.top()):
-                return position
-        return self.caret
+    def _blink(self) -> None:
+        self._caret_is_lit = not self._caret_is_lit
+        if not self.hasFocus():
+            self._blinking.stop()
+        elif area := self.screen_area(self.caret):
+            self.viewport().update(area.adjusted(-2, -1, 3, 1).toAlignedRect())

@@ -18,27 +18,29 @@ class Driver:
     def start(self):
         self.bench = Workbench(self._home)
         self.window = MainWindow(self.bench)
-        self.window.resize(1400, 900)
+        self.window.resize(1520, 900)
         self.window.show()
         self.context, self.desk, self.view = self.window.context, self.window.desk, self.window.desk.view
         self.bench.save_settings(name="Reviewer")
         self.settle()
 
     def close(self):
-        self.bench.close()
-        self.window.hide()
-        self.window.deleteLater()
+        for window in self.window.windows[:]:
+            window.hide()
+            window.shut_down()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def until(self, holds, seconds=60):
-        self.qtbot.waitUntil(lambda: not self.bench.busy and bool(holds()), timeout=seconds * 1000)
+        self.qtbot.waitUntil(
+            lambda: not self.bench.busy and self.view.inputs.is_idle and bool(holds()), timeout=seconds * 1000
+        )
 
     def settle(self):
         self.until(lambda: True)
         QApplication.processEvents()
 
     def open(self, path):
-        self.window.open_file(path)
+        self.bench.open_file(path)
         self.settle()
 
     def buttons(self):
@@ -70,7 +72,7 @@ class Driver:
         return text
 
     def tab(self, panel):
-        self.desk.tabs.setCurrentWidget(panel)
+        self.desk._bring_up(panel)
         self.settle()
         return [panel.cards.card(index).text for index in range(panel.cards.count)]
 

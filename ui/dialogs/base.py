@@ -78,9 +78,11 @@ def browse(
     then: Callable[[Path], object],
     start: str = "",
     kinds: str = "",
+    suffix: str = "",
 ) -> None:
     dialog = QFileDialog(parent.window(), title, start, kinds)
     dialog.setFileMode(mode)
+    dialog.setDefaultSuffix(suffix)
     if mode == QFileDialog.FileMode.AnyFile:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -6,7 +6,8 @@ from studio.review.outside import read_report
 from studio.review.state import Version
 from studio.wording import counted
 from surfaces import palette
-from ui.cards import Card, CardList, Run, byline
+from ui.card_layout import Card, Run, byline
+from ui.cards import CardList
 from ui.context import Context
 from ui.dialogs.base import Dialog
 from ui.panels.redline import ORIGIN_NAMES, around, redline

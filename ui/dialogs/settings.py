@@ -1,10 +1,10 @@
 """The user's preferences."""
 
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWidget
 
 from studio import system
 from ui.dialogs.base import Dialog, PathField
-from ui.widgets import Label, column, named
+from ui.widgets import STRETCH, Label, column, named, row
 from ui.workbench import Workbench
 
 
@@ -18,8 +18,15 @@ class SettingsDialog(Dialog):
         self.handoff = PathField(
             "Revisor’s hand-off folder", bench.settings.handoff_folder, QFileDialog.FileMode.Directory
         )
+        self.theme, self.curly_quotes = named(QComboBox(), "Appearance"), QCheckBox("Type curly quotation marks")
+        for theme, name in (("system", "As the system is"), ("light", "Light"), ("dark", "Dark")):
+            self.theme.addItem(name, theme)
+        self.theme.setCurrentIndex(self.theme.findData(bench.settings.theme))
+        self.curly_quotes.setChecked(bench.settings.curly_quotes)
         self.lay_out(
-            column(Label("Your name, as it appears on comments and decisions"), self.name, spacing=4),
+            column(Label("Your name, as it appears on your changes, comments and decisions"), self.name, spacing=4),
+            row(Label("Appearance"), self.theme, STRETCH),
+            self.curly_quotes,
             self.editor,
             self.handoff,
             Label(f"Reviews are kept in {bench.folder}", "muted", wrap=True),
@@ -31,6 +38,10 @@ class SettingsDialog(Dialog):
             self.complain("Enter your name. A decision has to say who made it.")
             return
         self._bench.save_settings(
-            name=name, editor=str(self.editor.path or ""), handoff_folder=str(self.handoff.path or "")
+            name=name,
+            editor=str(self.editor.path or ""),
+            handoff_folder=str(self.handoff.path or ""),
+            theme=self.theme.currentData(),
+            curly_quotes=self.curly_quotes.isChecked(),
         )
         self.accept()

@@ -1,187 +1,312 @@
-"""The tracked changes, and deciding them."""
+"""The pending changes: choosing which to see and in what order, and deciding them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from studio.content import UNTRACKED, Change, Content
-from studio.review import editing
-from studio.wording import when
-from surfaces import palette
-from ui.cards import Card, CardList, Run, byline
+from studio.content import Change, Content
+from studio.returns import not_in
+from studio.review import editing, versions
+from studio.review.review import Review
+from studio.triage import TOUCHES, risk
+from ui.card_layout import Action, Card
+from ui.cards import CardList
 from ui.context import Context
-from ui.panels.redline import ORIGIN_NAMES, in_context, kind_name
+from ui.margin import Remark
+from ui.panels.change_cards import list_card, margin_card, verbs, who
+from ui.panels.redline import kind_name
 from ui.widgets import STRETCH, column, named, row
 
 _EVERYONE, _EVERY_KIND = "All authors", "All kinds"
-
-
-def _who(change: Change) -> str:
-    """For the filter, in which what was done outside stands apart from what an author tracked."""
-    return ORIGIN_NAMES.get(change.origin) or change.author or "No author"
-
-
-def _verbs(is_inferred: bool) -> tuple[str, str]:
-    return ("Keep", "Revert") if is_inferred else ("Accept", "Reject")
+_TOUCHING = {f"Touches {touch}": touch for touch in TOUCHES[1:-2]}
 
 
 class ChangesPanel(QWidget):
     filtered = Signal()
+    current_changed = Signal()
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
         self._content: Content | None = None
-        self.shown: list[Change] = []
-        self.cards = CardList("Changes", "No tracked changes are pending.")
+        self._order: Sequence[int] = ()  # Indexes into the content's changes.
+        self._current_id = ""
+        self._seen: tuple[int, list[Change]] | None = None  # A version, and the changes that were pending in it.
+        self.cards = CardList("Changes")
         self.cards.chosen.connect(self._show)
-        self.authors, self.kinds = named(QComboBox(), "Author"), named(QComboBox(), "Kind")
-        for choice in (self.authors, self.kinds):
+        self.setFocusProxy(self.cards)
+        self.order, self.authors, self.kinds = (named(QComboBox(), each) for each in ("Order", "Author", "Kind"))
+        self.order.addItems(["In order", "Riskiest first"])
+        for choice in (self.order, self.authors, self.kinds):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            choice.view().setMinimumWidth(210)
             choice.activated.connect(self._filter)
-        commands = context.commands
+        self._bind()
+        buttons = [context.commands.button(name, small=True) for name in ("accept_all", "reject_all")]
+        tools = column(
+            row(self.authors, self.kinds, spacing=6),
+            row(self.order, STRETCH, *buttons, spacing=6),
+            margins=(12, 10),
+            spacing=6,
+        )
+        self.order.setFixedWidth(118)
+        self.setLayout(column(tools, self.cards, spacing=0))
+
+    def _bind(self) -> None:
+        context, commands = self._context, self._context.commands
         for name, accept in (("accept", True), ("reject", False)):
             commands.bind(name, partial(self._decide_current, accept), self._can_decide_current)
             commands.bind(f"{name}_selected", partial(self._decide_selected, accept), self._can_decide_selected)
-            commands.bind(f"{name}_all", partial(self._decide_all, accept), self._can_decide_all)
-        commands.bind("next_change", partial(self._step, 1), self._has_changes)
-        commands.bind("previous_change", partial(self._step, -1), self._has_changes)
-        context.view.selection_changed.connect(commands.refresh)
-        buttons = [commands.button(name, small=True) for name in ("accept_all", "reject_all")]
-        tools = column(row(self.authors, self.kinds), row(*buttons, STRETCH), margins=(12, 10), spacing=6)
-        self.setLayout(column(tools, self.cards, spacing=0))
+            commands.bind(f"{name}_all", partial(self._decide_all, accept), self._can_decide_any)
+        commands.bind("riskiest_first", self._toggle_order, self._has_changes, lambda: self.order.currentIndex() == 1)
+        commands.add_letters(self.cards)
+        context.stage.set_highlights("current_change", self._highlighted)
 
     @property
     def title(self) -> str:
-        return f"Changes {len(self._context.content.changes) or ''}".strip()
+        return f"Changes {len(self._context.content.changes):,}"
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._context.content.changes
+
+    @property
+    def shown(self) -> list[Change]:
+        return [self._content.changes[at] for at in self._order] if self._content else []
 
     @property
     def current(self) -> Change | None:
-        return self.shown[self.cards.current] if self.cards.current >= 0 else None
+        return (
+            self._content.changes[self._order[self.cards.current]]
+            if self._content and self.cards.current >= 0
+            else None
+        )
 
     def refresh(self) -> None:
         content = self._context.content
-        current = self.cards.current if content is self._content else -1
-        self._content = content
-        for choice, everything, name in ((self.authors, _EVERYONE, _who), (self.kinds, _EVERY_KIND, kind_name)):
-            chosen, names = choice.currentText(), sorted({name(change) for change in content.changes})
-            choice.clear()
-            choice.addItems([everything, *names])
-            choice.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
-            choice.setEnabled(bool(names))
-        self._list(current)
+        if content is not self._content:
+            self._content, pending = content, content.changes.unshifted
+            # One of each, so that naming them costs nothing.
+            authors = {(each.author, each.origin): each for each in pending}.values()
+            kinds = {each.kind: each for each in pending}.values()
+            self._context.colours.meet(each.author for each in authors if each.origin == "tracked")
+            since = [self._since_name] if self._seen else []
+            self._offer(self.authors, [_EVERYONE, *sorted(set(map(who, authors))), *since])
+            self._offer(self.kinds, [_EVERY_KIND, *sorted(set(map(kind_name, kinds))), *_TOUCHING])
+        self._list()
 
-    def show_everything(self) -> None:
+    def forget(self) -> None:
+        self._content, self._seen, self._current_id, self._order = None, None, "", ()
         for choice in (self.authors, self.kinds):
             choice.setCurrentIndex(0)
+        self.cards.clear()
+
+    def offer_since(self, number: int) -> None:
+        """Adds a filter for the changes that were not yet pending in a version."""
+
+        def offer(changes: list[Change]) -> None:
+            self._seen, self._content = (number, changes), None
+            self.refresh()
+            self.filtered.emit()
+
+        self._context.bench.run(
+            lambda review: list(review.open_version(versions.version(review, number)).content.changes), offer
+        )
 
     def select_at(self, position: int) -> bool:
         """Picks the narrowest change at a position, if there is one."""
         found = [
-            (end - start, index)
-            for index, change in enumerate(self.shown)
+            (end - start, change.id)
+            for change in self._near(position, position)
             for start, end in change.ranges
             if start <= position <= end and (change.before or change.after or position < end)
         ]
-        self.cards.set_current(min(found)[1] if found else -1)
-        self._highlight()
-        return bool(found)
+        self._make_current(min(found)[1] if found else "")
+        return self.cards.current >= 0
+
+    def deselect(self) -> None:
+        if self._current_id:
+            self._make_current("")
+
+    def remarks(self, start: int, end: int) -> Iterator[Remark]:
+        context = self._context
+
+        def card(change: Change, brief: bool) -> Card:
+            touched = context.digest.touches(change, context.content)
+            return margin_card(change, touched, context.colours, self._actions(change), brief=brief)
+
+        for change in self._near(start, end):
+            position = next((low for low, high in change.ranges if high >= start), change.start)
+            if self._passes(change):
+                yield Remark(
+                    position, True, change.id == self._current_id, partial(card, change), partial(self._pick, change.id)
+                )
+
+    @property
+    def _since_name(self) -> str:
+        return f"New since version {self._seen[0]}" if self._seen else ""
+
+    def _near(self, start: int, end: int) -> list[Change]:
+        changes = self._context.content.changes
+        return [changes[at] for at in changes.touching(start, end)]
+
+    def _highlighted(self, start: int, end: int) -> list[tuple[int, int]]:
+        near = self._near(start, end) if self._current_id and self._context.is_open() else ()
+        return [where for each in near if each.id == self._current_id for where in each.ranges]
+
+    def _offer(self, choice: QComboBox, names: list[str]) -> None:
+        if names != [choice.itemText(at) for at in range(choice.count())]:
+            chosen = choice.currentText()
+            choice.clear()
+            choice.addItems(names)
+            choice.setCurrentIndex(names.index(chosen) if chosen in names else 0)
+
+    def _toggle_order(self) -> None:
+        self.order.setCurrentIndex(1 - self.order.currentIndex())
+        self._filter()
 
     def _filter(self) -> None:
-        self._list(-1)
-        self.filtered.emit()
+        content, digest = self._context.content, self._context.digest
 
-    def _list(self, current: int) -> None:
-        content = self._context.content
-        who, kind = (each.currentText() if each.currentIndex() > 0 else None for each in (self.authors, self.kinds))
-        self.shown = [each for each in content.changes if who in (None, _who(each)) and kind in (None, kind_name(each))]
-        self.cards.empty = "No change fits both filters." if content.changes else "No tracked changes are pending."
-        self.cards.set_cards(len(self.shown), partial(self._card, content, self.shown), current)
-        is_inferred = bool(self.shown) and all(each.origin != "tracked" for each in self.shown)
-        amount = "all" if len(self.shown) == len(content.changes) else f"{len(self.shown):,} shown"
-        for name, verb in zip(("accept", "reject"), _verbs(is_inferred), strict=True):
-            self._context.commands.rename(f"{name}_all", f"{verb} {amount}")
-        self._highlight()
+        def classify(_: Review) -> None:
+            for change in content.changes:
+                digest.touches(change, content)
 
-    def _card(self, content: Content, changes: list[Change], index: int) -> Card:
-        context, change = self._context, changes[index]
-        is_inferred = change.origin != "tracked"
-        colour = context.colours.of(UNTRACKED if is_inferred else change.author)
-        place = content.place(change.ranges[0][0]) if change.ranges else ""
-        heading = [Run(f"{place}  ", "small bold")] if place else []
-        if is_inferred:
-            heading.append(Run(f"{ORIGIN_NAMES[change.origin]}  ", "small bold", colour))
-            heading.append(byline(f"{change.author}’s change" if change.author else kind_name(change)))
+        def show(_: None) -> None:
+            self._current_id = ""
+            self.refresh()
+            self.cards.scroll_to(0, 0)
+            self.filtered.emit()
+
+        if self.order.currentIndex() or self.kinds.currentText() in _TOUCHING:
+            self._context.bench.run(classify, show)  # The first time is too slow for this thread.
         else:
-            heading.append(byline(kind_name(change), change.author, when(change.date)))
-        description = Run(change.description, colour=palette.INK if change.decidable else palette.DANGER)
-        lines = [heading, [description] if change.description else [], in_context(change, content, colour)]
-        commands = (partial(context.commands.run, name) for name in ("accept", "reject"))
-        actions = list(zip(_verbs(is_inferred), commands, strict=True))
-        return Card(lines, colour, actions=actions if change.decidable and context.can_edit() else ())
+            show(None)
+
+    def _passes(self, change: Change) -> bool:
+        author, kind = self.authors.currentText(), self.kinds.currentText()
+        if author not in (_EVERYONE, self._since_name, who(change)):
+            return False
+        if kind in _TOUCHING:
+            return _TOUCHING[kind] in self._context.digest.touches(change, self._context.content)
+        return kind in (_EVERY_KIND, kind_name(change))
+
+    def _list(self) -> None:
+        content, digest = self._context.content, self._context.digest
+        changes, order = content.changes, range(len(content.changes))
+        self._order = order
+        if self._seen and self.authors.currentText() == self._since_name:
+            new = {each.id for each in not_in(changes.unshifted, self._seen[1])}
+            self._order = [at for at in order if changes.unshifted[at].id in new]
+        if self.authors.currentIndex() > 0 or self.kinds.currentIndex() > 0:
+            self._order = [at for at in self._order if self._passes(changes[at])]
+        if self.order.currentIndex():
+            self._order = sorted(self._order, key=lambda at: risk(changes[at], digest.touches(changes[at], content)))
+        self.cards.empty = "No change fits these filters." if changes else "No tracked changes are pending."
+        self.cards.set_cards(
+            len(self._order), partial(self._card, content, self._order), self._index_of(self._current_id)
+        )
+        is_inferred = bool(self._order) and all(changes.unshifted[at].origin != "tracked" for at in self._order)
+        amount = "all" if len(self._order) == len(changes) else f"{len(self._order):,}"
+        for name, verb in zip(("accept", "reject"), verbs(is_inferred), strict=True):
+            self._context.commands.rename(f"{name}_all", f"{verb} {amount}")
+
+    def _index_of(self, change_id: str) -> int:
+        if not (change_id and self._content):
+            return -1
+        pending = self._content.changes.unshifted
+        return next((index for index, at in enumerate(self._order) if pending[at].id == change_id), -1)
+
+    def _card(self, content: Content, order: Sequence[int], index: int) -> Card:
+        change, context = content.changes[order[index]], self._context
+        return list_card(
+            change, content, context.digest.touches(change, content), context.colours, self._actions(change)
+        )
+
+    def _actions(self, change: Change) -> list[Action]:
+        context = self._context
+        names = [*zip(verbs(change.origin != "tracked"), ("accept", "reject"), strict=True)] * self._can_decide(change)
+        names += [("Comment", "comment")] * (context.can_annotate() and bool(change.ranges))
+        return [(name, partial(context.commands.run, command)) for name, command in names]
+
+    def _make_current(self, change_id: str) -> None:
+        self.cards.set_current(self._index_of(change_id))
+        self._current_id = change_id if self.cards.current >= 0 else ""
+        self.current_changed.emit()
+
+    def _pick(self, change_id: str) -> None:
+        self.refresh()
+        if (index := self._index_of(change_id)) >= 0:
+            self.cards.choose(index)
 
     def _show(self) -> None:
-        if (change := self.current) and change.ranges:
-            start = change.ranges[0][0]
-            self._context.view.select(start, start)
-            self._context.view.show_position(start)
-        self._highlight()
-
-    def _highlight(self) -> None:
         change = self.current
-        self._context.view.set_highlights("current_change", change.ranges if change else ())
-        self._context.commands.refresh()
+        if change and change.ranges:
+            self._context.stage.go_to(change.start)
+        self._current_id = change.id if change else ""
+        self.current_changed.emit()
 
     def _has_changes(self) -> bool:
-        return self._context.is_open() and bool(self.shown)
+        return self._context.is_open() and bool(self._order)
+
+    def _can_decide(self, change: Change) -> bool:
+        context = self._context
+        is_allowed = change.origin != "tracked" or context.content.protection == "none"
+        return context.can_edit() and change.decidable and is_allowed
 
     def _can_decide_current(self) -> bool:
-        return self._context.can_edit() and self.current is not None and self.current.decidable
+        return self._context.is_open() and (change := self.current) is not None and self._can_decide(change)
 
-    def _can_decide_all(self) -> bool:
-        return self._context.can_edit() and any(change.decidable for change in self.shown)
+    def _can_decide_any(self) -> bool:
+        pending = self._content.changes.unshifted if self._content and self._context.can_edit() else None
+        return pending is not None and any(self._can_decide(pending[at]) for at in self._order)
 
-    def _step(self, direction: int) -> None:
-        changes = self.shown
-        if self.cards.current >= 0:
-            index = self.cards.current + direction
-        else:
-            caret = self._context.view.caret
-            index = sum(1 for each in changes if each.ranges and each.ranges[0][0] < caret) - (direction < 0)
-        self.cards.choose(index % len(changes))
+    def step(self, direction: int) -> None:
+        index = self.cards.current + direction
+        if self.cards.current < 0 and self._content:
+            caret, starts = self._context.stage.selection[0], self._content.changes.starts
+            index = (0 if self.order.currentIndex() else sum(starts[at] < caret for at in self._order)) - (
+                direction < 0
+            )
+        self.cards.choose(index % len(self._order))
 
     def _decide_current(self, accept: bool) -> None:
         assert self.current is not None
         self._decide([self.current], accept, self.cards.current)
 
     def _decide_all(self, accept: bool) -> None:
-        self._decide([change for change in self.shown if change.decidable], accept, 0)
+        self._decide(list(filter(self._can_decide, self.shown)), accept, 0)
 
-    def _selected(self) -> list[Change]:
-        low, high = self._context.view.selection
-        touched = (each for each in self.shown if any(start < high and low < end for start, end in each.ranges))
-        return [change for change in touched if change.decidable] if low < high else []
+    def _selected(self) -> Iterator[Change]:
+        low, high = self._context.stage.selection
+        for change in self._near(low, high) if low < high else ():
+            if (
+                any(start < high and low < end for start, end in change.ranges)
+                and self._can_decide(change)
+                and self._passes(change)
+            ):
+                yield change
 
     def _can_decide_selected(self) -> bool:
-        low, high = self._context.view.selection
-        return low < high and self._context.can_edit() and bool(self._selected())
+        return self._context.can_edit() and any(self._selected())
 
     def _decide_selected(self, accept: bool) -> None:
-        self._decide(changes := self._selected(), accept, self.shown.index(changes[0]))
+        self._decide(changes := list(self._selected()), accept, max(0, self._index_of(changes[0].id)))
 
     def _decide(self, changes: Sequence[Change], accept: bool, following: int) -> None:
         context = self._context
         if context.bench.busy:
             return  # A second press would decide a change that the lawyer has not yet seen.
-        ids, revision = [change.id for change in changes], context.state.document_revision
+        ids, revision = [change.id for change in changes], context.snapshot.revision
 
         def move_on(_: None) -> None:
+            self._current_id = ""
             if self.cards.count:
                 self.cards.choose(following)
-            if len(ids) > 1:
-                context.said.emit(f"{context.snapshot.events[-1].summary}.")
+            if len(ids) > 1 or not self.cards.count:
+                context.said.emit(f"{context.snapshot.events[-1].summary}.{' No changes are left.' * self.is_empty}")
 
         context.bench.run(lambda review: editing.decide(review, ids, accept=accept, revision=revision), move_on)

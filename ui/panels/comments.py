@@ -1,184 +1,189 @@
 """The document's comment threads and the lawyer's private notes, in reading order."""
 
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from itertools import accumulate
+from operator import itemgetter
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from studio.anchors import anchor_at
-from studio.content import Comment, Range, Thread
-from studio.records.base import TextAnchor
+from studio.content import NOWHERE, Change, Comment, Range, Thread
 from studio.records.packages import ReviewComment
 from studio.review import editing, notes
-from studio.review.review import Review
-from studio.wording import quoted, when
-from surfaces import palette
-from ui.cards import Card, CardList, Run, byline
+from studio.wording import quoted
+from ui.cards import CardList
 from ui.context import Context
+from ui.margin import Remark
+from ui.panels.comment_cards import CommentCards, Entry
 from ui.panels.composer import Composer, Draft
-from ui.widgets import STRETCH, column, row, tell
-
-Actions = list[tuple[str, Callable[[], object]]]
-_REPLY_INDENT = 16
-_LONGEST = 4000
-
-
-class _Row(NamedTuple):
-    id: str
-    where: Range | None
-    first: Thread | ReviewComment  # The thread, or the note that began it.
-    item: Comment | ReviewComment
-
-    @property
-    def is_reply(self) -> bool:
-        return self.id != (self.first.id if isinstance(self.first, Thread) else self.first.comment_id)
-
-    @property
-    def layer(self) -> str:
-        return "comment" if isinstance(self.first, Thread) else "note"
+from ui.widgets import STRETCH, column, row
 
 
 class CommentsPanel(QWidget):
-    def __init__(self, context: Context) -> None:
+    current_changed = Signal()
+
+    def __init__(self, context: Context, current_change: Callable[[], Change | None]) -> None:
         super().__init__()
-        self._context = context
-        self._rows: list[_Row] = []
-        self._newest = ""
+        self._context, self._current_change = context, current_change
+        self._threads: list[tuple[int, int, Thread | ReviewComment]] = []  # Each one's start and length, in order.
+        self._row_starts: list[int] = [0]  # For each, the index of its first card.
+        self._current_id = ""
+        self._replies: dict[str, list[ReviewComment]] = {}
+        self._known: set[str] = set()
+        self.open_starts: list[int] = []
         self.composer = Composer(context.bench)
+        self._cards = CommentCards(context, self.composer)
+        self.composer.opened.connect(self._note_known)
         self.composer.closed.connect(self._composed)
         self.cards = CardList("Comments", "No comments yet.\nSelect some text, then add a private note or a comment.")
         self.cards.chosen.connect(self._show)
-        context.commands.bind("comment", self._compose, context.can_annotate)
-        adding = row(context.commands.button("comment", small=True), STRETCH, margins=(12, 10))
-        self.setLayout(layout := column(self.composer, adding, self.cards, spacing=0))
-        layout.setStretch(2, 1)
+        self.setFocusProxy(self.cards)
+        commands = context.commands
+        commands.bind("comment", self._compose, context.can_annotate)
+        for name, step in (("next_comment", 1), ("previous_comment", -1)):
+            commands.bind(name, partial(self._step, step), lambda: context.is_open() and self.cards.count > 0)
+        commands.add_letters(
+            self.cards, next_change="next_comment", previous_change="previous_comment", accept="", reject=""
+        )
+        for layer in ("comment", "note"):
+            context.stage.set_highlights(layer, partial(self._highlighted, layer, is_current=False))
+            context.stage.set_highlights(f"current_{layer}", partial(self._highlighted, layer, is_current=True))
+        self.setLayout(
+            column(row(commands.button("comment", small=True), STRETCH, margins=(12, 10)), self.cards, spacing=0)
+        )
 
     @property
     def title(self) -> str:
-        unresolved = sum(1 for each in self._rows if not each.is_reply and not each.first.resolved)
-        return f"Comments {unresolved or ''}".strip()
+        return f"Comments {len(self.open_starts):,}".removesuffix(" 0")
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._threads
 
     def refresh(self) -> None:
-        previous = self._rows[self.cards.current].id if self.cards.current >= 0 else ""
-        known = {each.id for each in self._rows}
-        self._rows = self._list_rows()
-        ids = [each.id for each in self._rows]
-        self._newest = next((each for each in reversed(ids) if each not in known), previous)
-        self.cards.set_cards(len(ids), self._card, ids.index(previous) if previous in ids else -1)
-        for layer in ("comment", "note"):
-            ranges = {each.where for each in self._rows if each.layer == layer and not each.first.resolved}
-            self._context.view.set_highlights(layer, filter(None, ranges))
-        self._highlight()
+        threads, notes = self._context.content.threads, self._notes()
+        listed: list[tuple[int, int, Thread | ReviewComment]] = list(
+            zip(threads.starts, threads.lengths, threads.unshifted, strict=True)
+        )
+        self._replies = {first.comment_id: replies for first, *replies in notes}
+        self._threads = sorted([*listed, *((*_place(each[0]), each[0]) for each in notes)], key=itemgetter(0))
+        sizes = [
+            len(first.comments) if isinstance(first, Thread) else 1 + len(self._replies[first.comment_id])
+            for _, _, first in self._threads
+        ]
+        self._row_starts = list(accumulate(sizes, initial=0))
+        self.open_starts = [start for start, _, first in self._threads if not first.resolved]
+        self.cards.set_cards(
+            self._row_starts[-1], lambda index: self._cards.card(self._row(index)), self._index_of(self._current_id)
+        )
+
+    def forget(self) -> None:
+        self._threads, self._row_starts, self._current_id = [], [0], ""
 
     def select_at(self, position: int) -> bool:
-        found = [
-            (each.where[1] - each.where[0], index)
-            for index, each in enumerate(self._rows)
-            if each.where and not each.first.resolved and each.where[0] <= position <= each.where[1]
-        ]
-        self.cards.set_current(min(found)[1] if found else -1)
-        self._highlight()
+        found = [(each.length, each.id) for each in self._near(position, position) if not each.is_reply]
+        self._make_current(min(found)[1] if found else "")
         return bool(found)
 
-    def _list_rows(self) -> list[_Row]:
-        context = self._context
-        threads = [[_Row(c.id, each.range, each, c) for c in each.comments] for each in context.content.threads]
-        by_first: dict[str, list[ReviewComment]] = {}
-        for note in [] if context.viewing else context.snapshot.notes:
-            by_first.setdefault(note.reply_to or note.comment_id, []).append(note)
-        for first, *replies in by_first.values():
-            where = (first.anchor.start, first.anchor.end) if first.anchor and first.anchor.attached else None
-            threads.append([_Row(each.comment_id, where, first, each) for each in (first, *replies)])
-        return [each for thread in sorted(threads, key=lambda rows: rows[0].where or (-1, 0)) for each in thread]
+    def deselect(self) -> None:
+        if self._current_id:
+            self._make_current("")
 
-    def _card(self, index: int) -> Card:
-        entry, context = self._rows[index], self._context
-        item, resolved = entry.item, entry.first.resolved
-        if isinstance(item, Comment):
-            who, date, text = item.author or "Unnamed author", item.date, item.text
-            colour, actions = context.colours.of(item.author), self._comment_actions(entry, item)
-        else:
-            who, date, text = "Private note", item.created_at, item.body
-            colour, actions = palette.NOTE, self._note_actions(entry, item)
-        place = context.content.place(entry.where[0]) if entry.where and not entry.is_reply else ""
-        status = "Resolved" if resolved and not entry.is_reply else ""
-        lines = [
-            [Run(f"{who}  ", "small bold", palette.MUTED if resolved else colour), byline(place, when(date), status)],
-            [] if entry.is_reply else self._subject(entry),
-            [Run(text[:_LONGEST] + "…" * (len(text) > _LONGEST), colour=palette.MUTED if resolved else palette.INK)],
-        ]
-        return Card(lines, palette.LINE if resolved else colour, indent=_REPLY_INDENT * entry.is_reply, actions=actions)
-
-    def _subject(self, entry: _Row) -> list[Run]:
-        anchor = None if isinstance(entry.first, Thread) else entry.first.anchor
-        if anchor and not anchor.attached:
-            why = "could now be in more than one place" if anchor.status == "ambiguous" else "is no longer there"
-            return [Run(f"Detached: {quoted(anchor.quote, 70)} {why}.", "small", palette.CAUTION)]
-        if entry.where is None:
-            return [Run("On the whole document", "small italic", palette.MUTED)]
-        words = self._context.content.final(*entry.where) or self._context.content.plain(*entry.where)
-        changed = " (changed since)" if anchor and anchor.status == "changed" else ""
-        return [Run(quoted(words, 70) + changed, "small italic", palette.MUTED)] if words.strip() else []
-
-    def _comment_actions(self, entry: _Row, comment: Comment) -> Actions:
-        thread = entry.first
-        if not self._context.can_edit() or not isinstance(thread, Thread):
-            return []
-        reply = Draft(
-            f"On {thread.comments[0].author}’s comment. Choose Comment to answer them.",
-            (lambda review, text: notes.add_note(review, anchor, text))
-            if (anchor := self._anchor(entry.where))
-            else None,
-            lambda review, text: editing.reply(review, thread.id, text),
-        )
-        resolve = partial(editing.resolve_thread, thread_id=thread.id, resolved=not thread.resolved)
-        actions: Actions = [
-            ("Reply", partial(self.composer.begin, reply)),
-            ("Reopen" if thread.resolved else "Resolve", self._operation(resolve)),
-        ]
-        if comment.author == self._context.bench.settings.name:
-            edit = Draft(
-                "Your comment",
-                None,
-                lambda review, text: editing.reword_comment(review, comment.id, text),
-                comment.text,
-                "Save",
+    def remarks(self, start: int, end: int) -> Iterator[Remark]:
+        for entry in self._near(start, end):
+            card, choose = (
+                partial(self._cards.margin_card, entry, entry.id == self._current_id),
+                partial(self._pick, entry.id),
             )
-            actions.append(("Edit", partial(self.composer.begin, edit)))
-        return [*actions, ("Delete", self._operation(partial(editing.delete_comment, comment_id=comment.id)))]
+            yield Remark(entry.start, False, entry.id == self._current_id, card, choose)
 
-    def _note_actions(self, entry: _Row, note: ReviewComment) -> Actions:
-        first = entry.first
-        if not self._context.can_annotate() or isinstance(first, Thread):
+    def _notes(self) -> list[list[ReviewComment]]:
+        by_first: dict[str, list[ReviewComment]] = {}
+        for note in [] if self._context.viewing else self._context.snapshot.notes:
+            by_first.setdefault(note.reply_to or note.comment_id, []).append(note)
+        return list(by_first.values())
+
+    def _near(self, start: int, end: int) -> list[Entry]:
+        """The open ones that touch a range, in the document as it is this instant."""
+        threads = self._context.content.threads
+        rows = [
+            Entry(c.id, each.start, each.end - each.start, each, c)
+            for each in map(threads.__getitem__, threads.touching(start, end))
+            for c in each.comments
+        ]
+        for thread in self._notes():
+            low, length = _place(thread[0])
+            if 0 <= low <= end and start <= low + length:
+                rows += [Entry(each.comment_id, low, length, thread[0], each) for each in thread]
+        return [each for each in rows if not each.first.resolved]
+
+    def _highlighted(self, layer: str, start: int, end: int, *, is_current: bool) -> list[Range]:
+        if (
+            not self._context.is_open()
+            or (is_current and not self._current_id)
+            or (self._context.view.markup == "final" and not is_current)
+        ):
             return []
-        reply = Draft(
-            "Reply to your note", lambda review, text: notes.add_note(review, None, text, first.comment_id), None
+        near = (
+            each
+            for each in self._near(start, end)
+            if each.layer == layer and (not is_current or each.id == self._current_id)
         )
-        edit = Draft(
-            "Your note", lambda review, text: notes.reword_note(review, note.comment_id, text), None, note.body, "Save"
-        )
-        resolve = partial(notes.resolve_note, note_id=first.comment_id, resolved=not first.resolved)
-        detached = first.anchor is not None and not first.anchor.attached
+        return list({each.where for each in near if each.where})
+
+    def _rows_of(self, at: int) -> list[Entry]:
+        start, length, first = self._threads[at]
+        start = -1 if start >= NOWHERE // 2 else start
+        if isinstance(first, Thread):
+            return [Entry(each.id, start, length, first, each) for each in first.comments]
         return [
-            ("Attach", partial(self._reattach, first)) if detached else ("Reply", partial(self.composer.begin, reply)),
-            ("Reopen" if first.resolved else "Resolve", self._operation(resolve)),
-            ("Edit", partial(self.composer.begin, edit)),
-            ("Delete", self._operation(partial(notes.delete_note, note_id=note.comment_id))),
+            Entry(each.comment_id, start, length, first, each) for each in (first, *self._replies[first.comment_id])
         ]
 
-    def _operation(self, operation: Callable[[Review], None]) -> Callable[[], None]:
-        return lambda: None if self._context.bench.busy else self._context.bench.run(operation)
+    def _row(self, index: int) -> Entry:
+        at = bisect_right(self._row_starts, index) - 1
+        return self._rows_of(at)[index - self._row_starts[at]]
 
-    def _anchor(self, where: Range | None) -> TextAnchor | None:
-        return anchor_at(self._context.content, where) if where and where[0] < where[1] else None
+    def _ids(self) -> list[str]:
+        return [
+            each.id if isinstance(each, Comment) else each.comment_id
+            for _, _, first in self._threads
+            for each in (first.comments if isinstance(first, Thread) else (first, *self._replies[first.comment_id]))
+        ]
+
+    def _index_of(self, row_id: str) -> int:
+        ids = self._ids() if row_id else []
+        return ids.index(row_id) if row_id in ids else -1
+
+    def _make_current(self, row_id: str) -> None:
+        self._current_id = row_id
+        self.cards.set_current(self._index_of(row_id))
+        self.current_changed.emit()
+
+    def _pick(self, row_id: str) -> None:
+        self.refresh()
+        if (index := self._index_of(row_id)) >= 0:
+            self.cards.choose(index)
+
+    def _step(self, direction: int) -> None:
+        at = bisect_right(self._row_starts, self.cards.current) - 1 + direction
+        if self.cards.current < 0:
+            at = bisect_left(self._threads, self._context.stage.selection[0], key=itemgetter(0)) - (direction < 0)
+        self.cards.choose(self._row_starts[at % len(self._threads)])
 
     def _compose(self) -> None:
-        """On the selection; with none, a note on the whole document."""
-        anchor = self._anchor(self._context.view.selection)
+        """On the selection, or else on the current change. With neither, a note on the whole document."""
+        change = self._current_change() if self._context.stage.is_on_document else None
+        anchor = self._cards.anchor(self._context.stage.selection) or self._cards.anchor(
+            change.ranges[0] if change and change.ranges else None
+        )
         self.composer.begin(
             Draft(
-                f"On {quoted(anchor.quote, 70)}" if anchor else "On the whole document. Select text to comment on it.",
+                f"On {quoted(self._context.content.final(anchor.start, anchor.end) or anchor.quote, 70)}"
+                if anchor
+                else "On the whole document. Select text to comment on it.",
                 lambda review, text: notes.add_note(review, anchor, text),
                 (lambda review, text: editing.add_comment(review, anchor, text))
                 if anchor and self._context.can_edit()
@@ -186,27 +191,24 @@ class CommentsPanel(QWidget):
             )
         )
 
-    def _reattach(self, note: ReviewComment) -> None:
-        if anchor := self._anchor(self._context.view.selection):
-            self._context.bench.run(lambda review: notes.reattach_note(review, note.comment_id, anchor))
-        else:
-            tell(self, "Select the text that this note belongs to, then press Attach.")
+    def _note_known(self) -> None:
+        self._known = set(self._ids())
 
     def _composed(self, stored: bool) -> None:
-        view = self._context.view
-        if stored:
-            view.select(view.caret, view.caret)
-            self.cards.set_current(next((at for at, each in enumerate(self._rows) if each.id == self._newest), -1))
-            self._highlight()
-        view.setFocus()
+        stage = self._context.stage
+        if stored and self._current_change() is None:
+            stage.select(stage.selection[1], stage.selection[1])
+            self._make_current(next((each for each in self._ids() if each not in self._known), self._current_id))
+        stage.setFocus()
 
     def _show(self, index: int) -> None:
-        if where := self._rows[index].where:
-            self._context.view.show_position(where[0])
-        self._highlight()
+        entry = self._row(index)
+        if entry.where:
+            self._context.stage.go_to(entry.start)
+        self._current_id = entry.id
+        self.current_changed.emit()
 
-    def _highlight(self) -> None:
-        entry = self._rows[self.cards.current] if self.cards.current >= 0 else None
-        for layer in ("comment", "note"):
-            ranges = [entry.where] if entry and entry.where and entry.layer == layer else []
-            self._context.view.set_highlights(f"current_{layer}", ranges)
+
+def _place(note: ReviewComment) -> tuple[int, int]:
+    anchor = note.anchor
+    return (anchor.start, anchor.end - anchor.start) if anchor and anchor.attached else (-1, 0)

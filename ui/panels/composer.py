@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QButtonGroup, QFrame
+from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from studio.review.review import Review
+from surfaces.strips import StripView
 from ui.widgets import STRETCH, Label, button, column, row, set_role, set_tip, tell, text_box
 from ui.workbench import Workbench
 
@@ -33,6 +34,7 @@ class Composer(QFrame):
         super().__init__()
         self._bench = bench
         self._draft: Draft | None = None
+        self._came_from: QWidget | None = None
         self.private = button("Private note", self._describe, small=True)
         self.shared = button("Comment", self._describe, small=True)
         kinds = QButtonGroup(self)
@@ -44,10 +46,13 @@ class Composer(QFrame):
         self.text.textChanged.connect(self._describe)
         self.submit = button("", self._submit, "primary", small=True)
         set_tip(self.submit, QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
+        switch = "Ctrl+Shift+M"
+        for kind in (self.private, self.shared):
+            set_tip(kind, f"{QKeySequence(switch).toString(QKeySequence.SequenceFormat.NativeText)} switches")
         for keys, action in (
             ("Ctrl+Return", self.submit.click),
             ("Ctrl+Enter", self.submit.click),
-            ("Esc", self._cancel),
+            (switch, self._switch),
         ):
             QShortcut(QKeySequence(keys), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         ending = row(STRETCH, button("Cancel", self.discard, small=True), self.submit)
@@ -63,6 +68,9 @@ class Composer(QFrame):
         """Words already typed are kept, so that choosing other text for them loses nothing."""
         if not self.has_unsaved_text:
             self.text.setPlainText(draft.text)
+        if self.isHidden():
+            focused = self.window().focusWidget()
+            self._came_from = focused if isinstance(focused, StripView) else None
         self._draft = draft
         self.private.setEnabled(draft.as_note is not None)
         self.shared.setEnabled(draft.as_comment is not None)
@@ -77,10 +85,16 @@ class Composer(QFrame):
     def discard(self, *, stored: bool = False) -> None:
         self._draft = None
         self.text.clear()
+        came_from, self._came_from = self._came_from, None
         self.hide()
         self.closed.emit(stored)
+        if came_from and came_from.isVisible():
+            came_from.setFocus()
 
-    def _cancel(self) -> None:
+    def _switch(self) -> None:
+        (self.shared if self.private.isChecked() else self.private).click()
+
+    def cancel(self) -> None:
         if self.has_unsaved_text:
             tell(self, "Discard what you have written?", "Discard", self.discard)
         else:

@@ -11,15 +11,16 @@ from studio.review.events import VersionCreated
 from studio.review.log import OUTCOMES
 from studio.review.state import Version
 from studio.store.store import hash_of
-from studio.wording import counted, when
+from studio.wording import when
 from surfaces import palette
-from ui.cards import Card, CardList, Run, byline
+from ui.card_layout import Card, Run, byline
+from ui.cards import CardList
 from ui.context import Context
 from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
 from ui.widgets import Line, column, row, set_tip
 
-_ORIGINS = {"draft": palette.INK, "native_editor_roundtrip": palette.CAUTION, "human_edit": palette.ACCENT}
+_ORIGINS = {"draft": "INK", "native_editor_roundtrip": "CAUTION", "human_edit": "ACCENT"}
 
 
 def restore(context: Context, version: Version) -> None:
@@ -48,7 +49,7 @@ def _actions(context: Context, version: Version) -> list[tuple[str, Callable[[],
 
 
 class VersionsPanel(QWidget):
-    title = "Versions"
+    title, is_empty = "Versions", False
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -58,11 +59,11 @@ class VersionsPanel(QWidget):
         context.commands.bind("checkpoint", self._checkpoint, context.is_undecided)
         saving = row(context.commands.button("checkpoint", small=True), self._since, margins=(12, 10))
         self.setLayout(column(saving, self.cards, spacing=0))
+        self.setFocusProxy(self.cards)
 
     def refresh(self) -> None:
         state = self._context.state
-        edits = len(state.journal)
-        self._since.setText(f"{counted(edits, 'edit')} since version {state.current_number}" if edits else "")
+        self._since.setText(f"Edited since version {state.current_number}" if state.journal else "")
         newest_first = state.versions[::-1]
         current = self.cards.current if self.cards.count == len(newest_first) else -1
         self.cards.set_cards(len(newest_first), lambda index: self._card(newest_first[index]), current)
@@ -83,12 +84,14 @@ class VersionsPanel(QWidget):
     def _checkpoint(self) -> None:
         self._context.bench.run(
             lambda review: versions.checkpoint(review, "manual_checkpoint"),
-            lambda version: self._context.said.emit(f"The document is saved as version {version.number}."),
+            lambda version: self._context.said.emit(
+                f"Everything is saved as you work. The document is now kept as version {version.number}."
+            ),
         )
 
 
 class ProvenancePanel(QWidget):
-    title = "Provenance"
+    title, is_empty = "Provenance", False
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -96,6 +99,7 @@ class ProvenancePanel(QWidget):
         self.cards = CardList("Provenance", padding=7)
         self._source = Line(role="muted")
         self.setLayout(column(row(self._source, margins=(12, 10)), self.cards, spacing=0))
+        self.setFocusProxy(self.cards)
 
     def refresh(self) -> None:
         snapshot = self._context.snapshot
@@ -113,4 +117,4 @@ class ProvenancePanel(QWidget):
             lines[0].insert(0, Run(f"Version {version.number}  ", "bold"))
             lines.append([byline(f"Fingerprint {hash_of(version.ref)[:16]}")])
         actions = _actions(self._context, version) if version else ()
-        return Card(lines, _ORIGINS.get(entry.action_kind, palette.LINE), actions=actions)
+        return Card(lines, getattr(palette, _ORIGINS.get(entry.action_kind, "LINE")), actions=actions)

@@ -1,15 +1,13 @@
-"""The document's headings, with the number of changes under each."""
+"""The document's headings, with the number of changes and open comments under each."""
 
-from bisect import bisect_right
-from collections import Counter
+from bisect import bisect_left, bisect_right
 
 from PySide6.QtWidgets import QFrame
 
-from studio.content import Content
-from studio.outline import Heading, outline
+from studio.content import NOWHERE
 from studio.wording import shortened
-from surfaces import palette
-from ui.cards import Card, CardList, Run
+from ui.card_layout import Card, Run
+from ui.cards import CardList
 from ui.context import Context
 from ui.widgets import Label, column, row
 
@@ -18,39 +16,41 @@ class OutlinePanel(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._content: Content | None = None
-        self._headings: list[Heading] = []
-        self.cards = CardList("Outline", "This document has no headings.", padding=7, background=palette.SIDEBAR)
+        self.cards = CardList("Outline", "This document has no headings.", padding=7, is_sidebar=True)
         self.cards.chosen.connect(self._go)
+        self.setFocusProxy(self.cards)
         context.view.scrolled.connect(self._follow)
         self.setProperty("role", "sidebar")
         self.setLayout(column(row(Label("OUTLINE", "caption"), margins=(16, 12)), self.cards, spacing=0))
 
     def refresh(self) -> None:
-        if (content := self._context.content) is self._content:
-            return
-        self._content, self._headings = content, outline(content)
-        counts = Counter(self._index_at(change.ranges[0][0]) for change in content.changes if change.ranges)
+        content, headings = self._context.content, self._context.digest.headings
 
         def card(index: int) -> Card:
-            heading = self._headings[index]
-            return Card([[Run(shortened(heading.text, 52))]], badge=str(counts[index] or ""), indent=12 * heading.depth)
+            heading = headings[index]
+            edges = heading.start(content), headings[index + 1].start(content) if headings[index + 1 :] else NOWHERE
+            changes, threads = (
+                range(*(bisect_left(each.starts, edge) for edge in edges))
+                for each in (content.changes, content.threads)
+            )
+            count = len(changes) + sum(not content.threads.unshifted[at].resolved for at in threads)
+            return Card(
+                [[Run(shortened(heading.text(content), 52))]],
+                badge=f"{count:,}" if count else "",
+                indent=12 * heading.depth,
+            )
 
-        self.cards.set_cards(len(self._headings), card)
+        self.cards.set_cards(len(headings), card, self.cards.current)
         self._follow()
 
-    def _index_at(self, position: int) -> int:
-        return bisect_right(self._headings, position, key=lambda heading: heading.start) - 1
-
     def _go(self, index: int) -> None:
-        view, start = self._context.view, self._headings[index].start
-        view.select(start, start)
-        view.put_at_top(start)
+        self._context.jump(self._context.digest.headings[index].start(self._context.content))
         self.cards.set_current(index)
 
     def _follow(self) -> None:
-        view = self._context.view
-        if view.flow and (found := view.strip_at(24)):
-            index = self._index_at(view.flow.start_of(found[0]))
+        context, view = self._context, self._context.view
+        if context.is_open() and view.flow and view.flow.content is context.content and (found := view.strip_at(24)):
+            position = view.flow.start_of(found[0])
+            index = bisect_right(context.digest.headings, position, key=lambda each: each.start(context.content)) - 1
             if index != self.cards.current:
                 self.cards.set_current(index)

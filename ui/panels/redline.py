@@ -1,11 +1,13 @@
 """A change as a line of a card."""
 
 import re
+from itertools import pairwise
 
-from studio.content import LINE_BREAK, OBJECT, PAGE_BREAK, Change, Content
+from studio.content import LINE_BREAK, OBJECT, PAGE_BREAK, Change, Content, Paragraph
 from studio.records.base import TextAnchor
 from surfaces import palette
-from ui.cards import Run
+from surfaces.palette import AuthorColours
+from ui.card_layout import Run
 
 _KINDS = {
     "insert_text": "Inserted",
@@ -59,6 +61,20 @@ def in_context(change: Change, content: Content, colour: str) -> list[Run]:
     lead, trail = content.final(first, start), content.final(end, last)
     cut = first > paragraphs[0].start, last < paragraphs[-1].end
     return _between(lead, redline(change.before, change.after, colour), trail, cut)
+
+
+def marked_up(paragraph: Paragraph, colours: AuthorColours, limit: int) -> list[Run]:
+    """A paragraph with its number and its markup."""
+    end = min(len(paragraph.text), limit)
+    edges = sorted({0, end, *(edge for mark in paragraph.marks for edge in mark[:2] if edge < end)})
+    runs = [Run(f"{paragraph.label}  " if paragraph.label else "", "serif")]
+    for low, high in pairwise(edges):
+        marks = [each for each in paragraph.marks if each.start <= low < each.end and each.kind != "formatted"]
+        style = " ".join(["serif", *("strike" if each.kind == "deleted" else "underline" for each in marks)])
+        runs.append(
+            Run(paragraph.plain(low, high).replace("\t", " "), style, colours.of(marks[-1].author) if marks else "")
+        )
+    return [*runs, Run("…" * (end < len(paragraph.text)), "serif")]
 
 
 def around(anchor: TextAnchor | None, runs: list[Run]) -> list[Run]:

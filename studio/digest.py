@@ -1,0 +1,52 @@
+"""What is worked out from a whole document, and stays true through most edits: its outline and its terms."""
+
+from operator import attrgetter, is_not
+
+from studio import triage
+from studio.content import Change, Content, Paragraph
+from studio.outline import may_be_heading, outline
+from studio.terms import Glossary, defined_in, opens_meaning
+
+_SOURCE = attrgetter("source")
+
+
+class Digest:
+    def __init__(self, content: Content) -> None:
+        self.headings, self.glossary = outline(content), Glossary(content)
+        self._content = content
+        self._ids = {each.paragraph for each in self.headings}
+        self._ids |= {end for each in self.glossary.definitions.values() for end in (each.first, each.last)}
+        self._touches: dict[object, tuple[triage.Touch, ...]] = {}
+
+    def after(self, content: Content) -> "Digest":
+        """This one, if nothing that it depends on has changed since it was last asked."""
+        if content is not self._content:
+            gone, come = _differing(self._content.paragraphs.unshifted, content.paragraphs.unshifted)
+            if len(gone) + len(come) > 400 or self._notable(gone) != self._notable(come):
+                return Digest(content)
+            self._content = content
+        return self
+
+    def touches(self, change: Change, content: Content) -> tuple[triage.Touch, ...]:
+        paragraph = content.paragraph_at(change.start) if change.ranges else None
+        key = change.kind, change.before, change.after, paragraph and (paragraph.source, change.start - paragraph.start)
+        if key not in self._touches:
+            self._touches[key] = triage.touches(change, content, self.glossary)
+        return self._touches[key]
+
+    def _notable(self, paragraphs: list[Paragraph]) -> list[object]:
+        facts = [
+            (each.id, each.id in self._ids, may_be_heading(each), defined_in(each), opens_meaning(each))
+            for each in paragraphs
+        ]
+        return [each for each in facts if any(each[1:])]
+
+
+def _differing(old: list[Paragraph], new: list[Paragraph]) -> tuple[list[Paragraph], list[Paragraph]]:
+    """What is left of each without the paragraphs that they begin and end with alike."""
+    before, after = list(map(_SOURCE, old)), list(map(_SOURCE, new))
+    head = [*map(is_not, before, after), True].index(True)
+    tail = [*map(is_not, reversed(before[head:]), reversed(after[head:])), True].index(True)
+    shared = set(before[head : len(old) - tail]) & set(after[head : len(new) - tail])
+    gone, come = ([each for each in side[head : len(side) - tail] if each.source not in shared] for side in (old, new))
+    return gone, come

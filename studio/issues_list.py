@@ -1,0 +1,93 @@
+"""The issues list: each change, what became of it, and the comments that travel with the document.
+
+It is made to be sent, so it is built from nothing that holds a private note.
+"""
+
+import re
+from typing import NamedTuple
+
+from studio.content import Content, Range, Thread
+from studio.records.base import TextAnchor
+from studio.records.native import NativeRevisionItem
+from studio.records.packages import UserRevisionData
+from studio.review.review import Review
+
+_CONTEXT = 60
+_PENDING = {"tracked": "Open", "untracked": "Open (not tracked)", "accepted": "Accepted", "rejected": "Rejected"}
+
+
+class Issue(NamedTuple):
+    position: int
+    clause: str
+    lead: str
+    deleted: str
+    inserted: str
+    trail: str
+    author: str
+    decision: str
+    comments: list[tuple[str, str]]  # Who, and what they said.
+
+
+def issues(review: Review) -> list[Issue]:
+    """The pending changes, those decided in this round, and the open comments."""
+    content, found = review.content, []
+    threads = {thread.id: thread for thread in content.threads if not thread.resolved}
+    for change in content.changes:
+        start, end = change.ranges[0] if change.ranges else (content.size, content.size)
+        near = [content.threads[at].id for at in content.threads.touching(start + 1, end - 1)] if change.ranges else []
+        said = _said([threads.pop(key) for key in near if key in threads])
+        lead, trail = _around(content, (start, end)) if change.ranges else ("", "")
+        if not (change.before or change.after):
+            lead, trail = f"[{change.description}] {content.final(start, min(end, start + _CONTEXT))}", ""
+        row = content.place_of(change), lead, change.before, change.after, trail, change.author
+        found.append(Issue(start, *row, _PENDING[change.origin], said))
+    pending = {(each.author, each.deleted, each.inserted, each.clause) for each in found}
+    for ref in review.state.change_decisions():
+        items = UserRevisionData.model_validate_json(review.log.read_ref(ref)).change_decisions
+        decided = map(_decided, items)
+        found += [each for each in decided if (each.author, each.deleted, each.inserted, each.clause) not in pending]
+    for thread in threads.values():
+        start, end = thread.range or (content.size, content.size)
+        place, words = (content.place(start), content.final(start, end)) if thread.range else ("", "")
+        found.append(Issue(start, place, words, "", "", "", thread.comments[0].author, "Open", _said([thread])))
+    return sorted(found, key=lambda each: each.position)
+
+
+def _said(threads: list[Thread]) -> list[tuple[str, str]]:
+    return [(each.author, each.text) for thread in threads for each in thread.comments]
+
+
+def _around(content: Content, where: Range) -> tuple[str, str]:
+    start, end = where
+    first, last = content.paragraph_at(start).start, content.paragraph_at(max(start, end - 1)).end
+    low, high = max(first, start - _CONTEXT), min(last, end + _CONTEXT)
+    return _trimmed(content.final(low, start), content.final(end, high), (low > first, high < last))
+
+
+def _trimmed(lead: str, trail: str, cut: tuple[bool, bool]) -> tuple[str, str]:
+    return re.sub(r"^\S* ?", "…", lead, count=1) if cut[0] else lead, re.sub(r" ?\S*$", "…", trail, count=1) if cut[
+        1
+    ] else trail
+
+
+def _decided(item: NativeRevisionItem) -> Issue:
+    anchor, lead, trail = item.anchor, "", ""
+    before, after = item.before_text or "", item.after_text or ""
+    if isinstance(anchor, TextAnchor) and not (before or after):
+        lead = f"[Formatting] {anchor.quote[:_CONTEXT]}"
+    elif isinstance(anchor, TextAnchor):
+        lead = anchor.prefix.rpartition("\n")[2]
+        trail = "" if anchor.quote.endswith("\n") else anchor.suffix.partition("\n")[0]
+        lead, trail = _trimmed(lead, trail, (lead == anchor.prefix != "", trail == anchor.suffix != ""))
+    position = anchor.start if isinstance(anchor, TextAnchor) else 0
+    return Issue(
+        position,
+        anchor.place,
+        lead,
+        before,
+        after,
+        trail,
+        item.author_display_name or "",
+        item.disposition.capitalize(),
+        [],
+    )

@@ -1,0 +1,123 @@
+"""Where a note's mark, a cross-reference or a defined term leads."""
+
+import re
+from typing import NamedTuple
+
+from studio.content import Content, Paragraph, Range
+from studio.terms import Glossary
+
+_NUMBER = r"\d+[A-Z]?(?:\.\d+)*(?: ?\(\w{1,5}\))*"
+CROSS_REFERENCE = re.compile(
+    rf"(?:\b(?P<word>(?:sub-?)?(?:clause|section|paragraph|article))s?\s|§+\s?)(?P<number>{_NUMBER})"
+    rf"(?P<more>(?:(?:,| and| or| to) {_NUMBER})*)"
+    r"|\b(?P<division>(?:schedule|annex|appendix|exhibit|part)\s(?-i:\d+[A-Z]?|[A-Z]|[IVX]+))\b",
+    re.IGNORECASE,
+)
+_OF_ANOTHER_DOCUMENT = re.compile(
+    r"\s(?:\([^)]*\)\s)?(?:of|to|in)\s(?!this|these|the Agreement|Schedule|Part|Annex)(?:the\s)?[A-Z]"
+)
+_IN_DIVISION = re.compile(r"\s(?:\([^)]*\)\s)?of\s((?:Schedule|Annex|Appendix|Exhibit)\s\w+)")
+_CONTENTS_LINE = re.compile(r"\t\d+\s*$")
+
+
+class Reference(NamedTuple):
+    where: Range
+    target: Range
+    title: str
+    is_link: bool  # The file itself makes it one, so its words are not there to be edited.
+
+
+def reference_at(content: Content, glossary: Glossary, position: int) -> Reference | None:
+    if not content.paragraphs:
+        return None
+    paragraph = content.paragraph_at(position)
+    offset = position - paragraph.start
+    for link in paragraph.source.links():
+        if link.start <= offset < link.end and (target := content.targets.get(link.target)) in content.order:
+            where = paragraph.start + link.start, paragraph.start + link.end
+            return _to_paragraph(content, where, content.paragraphs[content.order[target or 0]], is_link=True)
+    text, positions = paragraph.final_text, paragraph.final_offsets()
+    at = next((index for index, each in enumerate(positions) if each == offset), -1)
+
+    def placed(start: int, end: int) -> Range:
+        return paragraph.start + positions[start], paragraph.start + positions[end - 1] + 1
+
+    for found in CROSS_REFERENCE.finditer(text):
+        if found.start() <= at < found.end() and not _OF_ANOTHER_DOCUMENT.match(text, found.end()):
+            further = (
+                each for each in re.finditer(_NUMBER, text[: found.end()]) if found.end("number") <= each.start() <= at
+            )
+            number = next(reversed(list(further)), None) if found["number"] else None
+            division = _IN_DIVISION.match(text, found.end())
+            if division and (heading := find_clause(content, division[1])):
+                cited = find_clause(
+                    content, number[0] if number else found["number"] or found["division"], after=heading.start
+                )
+            elif found["word"] and found["word"].lower().endswith("paragraph"):
+                cited = find_clause(
+                    content, number[0] if number else found["number"], after=_division_start(content, position)
+                )
+            else:
+                cited = find_clause(content, number[0] if number else found["number"] or found["division"])
+            if cited and cited.start != paragraph.start:
+                return _to_paragraph(content, placed(*(number or found).span()), cited, is_link=False)
+    for (start, end), definition in glossary.uses(text):
+        if start <= at < end and (meaning := definition.where(content)) and not meaning[0] <= position <= meaning[1]:
+            return Reference(placed(start, end), meaning, f"“{definition.term}”", is_link=False)
+    return None
+
+
+def find_clause(content: Content, name: str, *, after: int = 0) -> Paragraph | None:
+    """By its number, such as "7.2(a)", or by a heading such as "Schedule 2". The first, if numbering starts again."""
+    wanted, paragraphs = _bare(name), content.paragraphs
+    first = content.index_at(after)
+    if re.match(r"[a-z]{4}", wanted) and not re.match(r"clause|section|paragraph|article", wanted):
+        found = (
+            at for at in content.indexes_of(content.body) if at >= first and _heads(paragraphs.unshifted[at], name)
+        )
+    else:
+        wanted, clauses = _unnamed(wanted), content.clauses()
+        names = {each for each in set(clauses) if each and _unnamed(_bare(each)) == wanted}
+        found = (
+            at
+            for at in range(first, len(clauses))
+            if clauses[at] in names and not _CONTENTS_LINE.search(paragraphs.unshifted[at].text)
+        )
+    at = next(found, None)
+    return None if at is None else paragraphs[at]
+
+
+def _bare(name: str) -> str:
+    return "".join(name.lower().split()).rstrip(".")
+
+
+def _unnamed(name: str) -> str:
+    return re.sub(r"^(?:clause|section|paragraph|article|§)", "", name)
+
+
+def _heads(paragraph: Paragraph, name: str) -> bool:
+    if len(paragraph.text) > 160 or _CONTENTS_LINE.search(paragraph.text):
+        return False
+    words = f"{paragraph.label} {paragraph.text}".lower().split()[:2]
+    return [each.rstrip(":.–-") for each in words] == name.lower().split() and not paragraph.text.endswith((".", ";"))
+
+
+def _division_start(content: Content, position: int) -> int:
+    """Where the numbering that a position is under began."""
+    clauses = content.clauses()
+    for at in range(min(content.index_at(position), len(clauses) - 1), 0, -1):
+        if clauses[at] == "1" != clauses[at - 1]:
+            return content.paragraphs.starts[at]
+    return 0
+
+
+def _to_paragraph(content: Content, where: Range, paragraph: Paragraph, *, is_link: bool) -> Reference:
+    """With the rest of a note, or the limbs of a clause."""
+    story, at = content.story_at(paragraph.start), content.order[paragraph.id]
+    if story.kind != "body":
+        indexes = content.indexes_of(story)
+        return Reference(where, (story.start, content.paragraphs[indexes[-1]].end), story.name, is_link)
+    clauses, last = content.clauses(), at
+    while last + 1 < min(len(clauses), at + 12) and re.match(rf"{re.escape(clauses[at])}(?:$|[.(])", clauses[last + 1]):
+        last += 1
+    return Reference(where, (paragraph.start, content.paragraphs[last].end), content.place(paragraph.start), is_link)

@@ -1,0 +1,50 @@
+"""The bar above the desk: which review this is, which view of it, and the commands used most."""
+
+from PySide6.QtWidgets import QFrame, QMenu
+
+from ui.context import Context
+from ui.views import MARKUP_NAMES, Views
+from ui.widgets import Line, button, column, frame, row
+
+
+class DeskHeader(QFrame):
+    def __init__(self, context: Context, views: Views) -> None:
+        super().__init__()
+        self._context, self._views = context, views
+        command = context.commands.button
+        self.title, self.subtitle = Line(role="title"), Line(role="muted")
+        switches = [command(f"show_{name}", "segment", name.capitalize()) for name in ("review", "pages", "compare")]
+        self.markup = button("", lambda: None)
+        self.markup.setAccessibleName("Markup shown")
+        self.markup.setMenu(QMenu(self))
+        context.commands.add_to(self.markup.menu(), *(f"markup_{each}" for each in MARKUP_NAMES))
+        tools = [
+            command(name, "tool", icon=name)
+            for name in ("back", "undo", "redo", "bold", "italic", "underline", "comment")
+        ]
+        layout = row(
+            command("home", "link", "‹ Reviews"),
+            column(self.title, self.subtitle, spacing=0),
+            frame("segments", row(*switches, margins=(2, 2), spacing=0)),
+            self.markup,
+            row(*tools, margins=(6, 0), spacing=0),
+            command("palette", "quiet", f" Find or do…  {context.commands.keys('palette')}", icon="search"),
+            command("open_outside"),
+            margins=(12, 8),
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setProperty("role", "header")
+
+    def refresh(self) -> None:
+        context, state = self._context, self._context.state
+        is_edited = state.journal or not context.snapshot.is_stored
+        showing = f"version {state.current_number}{', edited' if is_edited else ''}"
+        if context.viewing:
+            showing = f"viewing version {context.viewing.version.number}"
+        self.title.setText(state.title)
+        self.subtitle.setText(
+            f"Round {state.round_number} · {showing} · {'saved' if context.snapshot.is_stored else 'saving…'}"
+        )
+        self.markup.setText(MARKUP_NAMES[self._views.markup])
+        self.markup.setEnabled(self._views.view != "compare")

@@ -1,0 +1,73 @@
+"""The commands that put the document, or the issues in it, on paper or in a file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from studio.files import write_file
+from studio.gate.delivery import check_destination
+from studio.issues_list import issues
+from studio.review.review import Review
+from studio.wording import counted
+from ui.context import Context
+from ui.dialogs.base import browse
+from ui.dialogs.decisions import documents_folder
+from ui.views import Views
+
+
+def bind_exports(context: Context, views: Views) -> None:
+    def can_print() -> bool:
+        return context.is_open() and (views.view != "compare" or views.comparison.result is not None)
+
+    bind = context.commands.bind
+    bind(
+        "export_issues",
+        lambda: _ask(context, "Export the issues list", "issues list", ".docx", partial(export_issues, context)),
+        context.is_open,
+    )
+    bind(
+        "export_pdf",
+        lambda: _ask(context, "Export as PDF", _form(views), ".pdf", partial(export_pdf, context, views)),
+        can_print,
+    )
+    bind(
+        "print",
+        lambda: views.pages.print_document(views.artifact_getter(), markup=views.has_markup_on_paper),
+        can_print,
+    )
+
+
+def export_issues(context: Context, path: Path) -> None:
+    def write(review: Review) -> int:
+        from native.docx.issues_table import issues_table  # python-docx is slow to import.
+
+        check_destination(review, path)
+        write_file(path, issues_table(review.state.title, found := issues(review)))
+        return len(found)
+
+    context.bench.run(
+        write,
+        lambda count: context.said.emit(
+            f"Saved {counted(count, 'issue')} in “{path.name}”. Private notes are not in it."
+        ),
+    )
+
+
+def export_pdf(context: Context, views: Views, path: Path) -> None:
+    source, markup = views.artifact_getter(), views.has_markup_on_paper
+    saved = f"Saved “{path.name}”, {'with its markup and comments' if markup else 'without markup'}."
+    context.bench.run(
+        lambda review: check_destination(review, path),
+        lambda _: views.pages.export_pdf(source, path, markup=markup, then=partial(context.said.emit, saved)),
+    )
+
+
+def _form(views: Views) -> str:
+    return "comparison" if views.view == "compare" else "with markup" if views.has_markup_on_paper else views.markup
+
+
+def _ask(context: Context, title: str, form: str, suffix: str, then: Callable[[Path], object]) -> None:
+    start = Path(context.folder or documents_folder()) / f"{context.state.title} ({form}){suffix}"
+    browse(context.view, title, QFileDialog.FileMode.AnyFile, then, str(start), f"*{suffix}", suffix)
