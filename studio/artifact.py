@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
 from studio.content import Content, Range
+from studio.typesetting import Printable
 
 
 class Hunk(NamedTuple):
@@ -63,6 +64,9 @@ class Artifact(Protocol):
     def content(self) -> Content: ...
 
     def to_bytes(self) -> bytes: ...
+
+    def printable(self) -> Printable:
+        """Cheap: the work of laying it out is done later, and elsewhere."""
 
     def replay(self, patch: bytes, *, backwards: bool = False) -> None: ...
 

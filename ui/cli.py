@@ -45,7 +45,7 @@ def _parser() -> tuple[_Parser, set[str]]:
         deciding.add_argument("--author", metavar="NAME", help="only this author's changes")
         deciding.set_defaults(accept=name == "accept")
     comparing = command(
-        "compare", "document_commands:compare", "write a redline: NEW, with its differences from OLD tracked"
+        "compare", "document_commands:compare", "write a redline, as .docx or .pdf: how NEW differs from OLD"
     )
     for name in ("old", "new"):
         comparing.add_argument(name, type=Path, metavar=name.upper())
@@ -68,6 +68,10 @@ def _parser() -> tuple[_Parser, set[str]]:
 
 
 def main(arguments: list[str]) -> int:
+    if getattr(sys, "frozen", False):  # A packaged program is started again to serve as its own page worker.
+        from multiprocessing import freeze_support
+
+        freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -66,10 +66,16 @@ def decide(options: Namespace) -> int:
 
 
 def compare(options: Namespace) -> int:
-    _check_output(options.output, options.new, options.old)
+    as_pdf = options.output.suffix.lower() == ".pdf"
+    _check_output(options.output, options.new, options.old, kind=".pdf" * as_pdf)
     (old, _), (new, _) = _open(options.old), _open(options.new)
     notices = new.redline(old, Signature(options.author, datetime.now(UTC)), keep_pending=False)
-    write_file(options.output, new.to_bytes())
+    if as_pdf:
+        from native.pdf.file import without_metadata
+
+        write_file(options.output, without_metadata(new.printable().typeset(markup=True, traced=False).pdf))
+    else:
+        write_file(options.output, new.to_bytes())
     for notice in notices:
         print(notice, file=sys.stderr)
     return 0
@@ -99,9 +105,9 @@ def _open(path: Path) -> tuple[Artifact, bytes]:
     return open_artifact(data, path.name), data
 
 
-def _check_output(output: Path, *inputs: Path) -> None:
+def _check_output(output: Path, *inputs: Path, kind: str = "") -> None:
     """The first input is the one that the output is a copy of."""
-    kind = inputs[0].suffix.lower() if f"*{inputs[0].suffix.lower()}" in FILE_PATTERNS else ".docx"
+    kind = kind or (inputs[0].suffix.lower() if f"*{inputs[0].suffix.lower()}" in FILE_PATTERNS else ".docx")
     if output.suffix and output.suffix.lower() != kind:
         raise UserError(f"“{output.name}” would be a {kind} file under another ending. Name it with {kind}.")
     if any(same_file(output, each) for each in inputs):

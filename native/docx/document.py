@@ -12,6 +12,7 @@ from native.docx.editing.pen import Pen
 from native.docx.formatting import Formatting
 from native.docx.ids import UnusedIds
 from native.docx.journal import Journal, Replacement
+from native.docx.layout.printable import WordPrintable
 from native.docx.names import AUTHOR, DATE, Element, wall_clock, xml_text
 from native.docx.package import Package
 from native.docx.positions import moved_positions
@@ -23,6 +24,7 @@ from studio.artifact import Artifact, Conflict, Edit, Emphasis, Scrubbed, Settle
 from studio.collection import collection_paused
 from studio.content import Content, Range
 from studio.errors import RefusedError, StaleError, UserError
+from studio.typesetting import Printable
 
 _AS_IF_ACCEPTED = "The documents had tracked changes of their own, and were compared as if those were accepted."
 
@@ -40,6 +42,9 @@ class WordDocument:
 
     def to_bytes(self) -> bytes:
         return self._package.to_bytes()
+
+    def printable(self) -> Printable:
+        return WordPrintable(self.to_bytes(), self._package.name, self._token)
 
     def replay(self, patch: bytes, *, backwards: bool = False) -> None:
         replacements = journal.replay(self._package, patch, backwards=backwards)

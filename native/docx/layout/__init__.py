@@ -1,0 +1,1 @@
+"""A throwaway copy of a document, laid out as a PDF."""

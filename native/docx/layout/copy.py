@@ -1,0 +1,64 @@
+"""Makes the copy that is laid out, in which all that the engine might get wrong is plain text and formatting."""
+
+from lxml import etree
+
+from native.docx.clean.content import remove_comment_marks, remove_hidden_text
+from native.docx.fallbacks import copy_to_fallbacks
+from native.docx.formatting import Formatting
+from native.docx.ids import UnusedIds
+from native.docx.index import Index
+from native.docx.inferred import read_author
+from native.docx.journal import Journal
+from native.docx.layout import labels, tracing
+from native.docx.layout.markup import Marker, remove_tracking
+from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
+from native.docx.package import Package
+from native.docx.reading import Reading
+from native.docx.resolve import resolve
+from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
+from studio.collection import collection_paused
+from studio.typesetting import Strand
+
+
+def layout_copy(data: bytes, name: str, token: str, *, markup: bool, traced: bool) -> tuple[bytes, list[Strand]]:
+    with collection_paused():
+        package = Package(data, name)
+        formatting = Formatting.read(package)
+        index = Reading(package, formatting, token, {}).index
+        places = tracing.places(index) if traced else {}
+        if not markup and _accept_all(package, token):
+            index = Index(package, Formatting.read(package))
+        marker = Marker(index.content)
+        for paragraph in index.content.paragraphs:
+            marker.mark(paragraph, labels.write_out(paragraph))
+        for part in revised_parts(package):
+            package.mark_edited(part)
+            remove_tracking(package.tree(part))
+        labels.remove_lists(package)
+        remove_hidden_text(package)
+        _prepare_comments(package, token, shown=markup)
+        strands = tracing.trace(package, places) if traced else []
+        boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
+        copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
+        return package.to_bytes(), strands
+
+
+def _accept_all(package: Package, token: str) -> bool:
+    found = ((part, survey_markup(package, part).markup) for part in revised_parts(package))
+    revisions = [each for part, markup in found for each in find_revisions(markup, part, token)]
+    known = [each for each in revisions if each.scope is not Scope.UNKNOWN]
+    resolve(package, known, Journal(package, recording=False), accept=True)
+    return bool(revisions)
+
+
+def _prepare_comments(package: Package, token: str, *, shown: bool) -> None:
+    if (comments := package.related_tree("comments")) is None:
+        return
+    if not shown:
+        etree.strip_elements(comments, W + "comment")
+        for part in package.story_parts():
+            remove_comment_marks(package.tree(part))
+    for comment in comments.iterchildren(W + "comment"):
+        author = read_author(comment.get(AUTHOR, ""), token)[1]
+        # A balloon gives only initials, which do not tell the other side who wrote it.
+        comment.attrib.update({AUTHOR: author, W + "initials": f"{author} "})

@@ -1,0 +1,125 @@
+"""The page worker. Its main thread alone uses the PDF library, and a second does the long steps that need none."""
+
+import logging
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import TypeVar
+
+from native.pdf.file import PdfFile, without_metadata
+from native.pdf.matching import place_words
+from native.pdf.messages import Draw, Drawn, Drop, Export, Exported, Failed, LaidOut, LayOut, Request, Traced
+from native.pdf.pages import Tile, Words
+from studio.errors import UserError
+from studio.files import write_file
+
+Result = TypeVar("Result")
+Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
+
+
+class Worker:
+    def __init__(self, requests: Connection, replies: Connection) -> None:
+        self._requests, self._replies = requests, replies
+        self._inbox: SimpleQueue[Request | None] = SimpleQueue()  # None only wakes it.
+        self._helper = ThreadPoolExecutor(1)
+        self._files: dict[int, PdfFile] = {}
+        self._jobs: dict[int, Steps[None]] = {}
+        self._wanted: dict[int, list[Tile]] = {}
+
+    def serve(self) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window.
+        threading.Thread(target=self._listen, daemon=True).start()
+        busy = False
+        while True:
+            while not (busy and self._inbox.empty()):
+                self._take(self._inbox.get())
+                busy = True
+            drawn = [self._attempt(job, self._draw) for job in list(self._wanted)]
+            busy = any(drawn + [self._attempt(job, self._step) for job in list(self._jobs)])
+
+    def _listen(self) -> None:
+        """The pipe closes when the window's process ends, however it ends."""
+        try:
+            while True:
+                self._inbox.put(self._requests.recv())
+        finally:
+            os._exit(0)
+
+    def _take(self, request: Request | None) -> None:
+        match request:
+            case LayOut():
+                self._jobs[request.job] = self._lay_out(request)
+            case Export():
+                self._jobs[request.job] = self._export(request)
+            case Draw() if request.job in self._files:
+                self._wanted[request.job] = request.tiles
+            case Drop():
+                self._drop(request.job)
+
+    def _drop(self, job: int) -> None:
+        self._wanted.pop(job, None)
+        if steps := self._jobs.pop(job, None):
+            steps.close()
+        if file := self._files.pop(job, None):
+            file.close()
+
+    def _attempt(self, job: int, action: Callable[[int], bool]) -> bool:
+        try:
+            return action(job)
+        except Exception as error:
+            self._drop(job)
+            self._replies.send(Failed(job, _explain(error)))
+            return False
+
+    def _draw(self, job: int) -> bool:
+        if tiles := self._wanted.pop(job):
+            self._replies.send(Drawn(job, tiles[0], self._files[job].pixels(tiles[0])))
+            self._wanted[job] = tiles[1:]
+        return bool(tiles)
+
+    def _step(self, job: int) -> bool:
+        if (more := next(self._jobs[job], None)) is None:
+            del self._jobs[job]
+        return bool(more)
+
+    def _aside(self, task: Callable[[], Result]) -> Steps[Result]:
+        future: Future[Result] = self._helper.submit(task)
+        future.add_done_callback(lambda _: self._inbox.put(None))
+        try:
+            while not future.done():
+                yield False
+        finally:
+            future.cancel()
+        return future.result()
+
+    def _lay_out(self, request: LayOut) -> Steps[None]:
+        job, printable, markup, traced = request
+        typeset = yield from self._aside(partial(printable.typeset, markup=markup, traced=traced))
+        self._files[job] = file = PdfFile(typeset.pdf)
+        self._replies.send(LaidOut(job, file.sizes))
+        if traced:
+            pages = []
+            for page in range(len(file.sizes)):
+                yield True
+                pages.append(file.words(page))
+            words = yield from self._aside(lambda: Words(place_words(pages, typeset)))
+            self._replies.send(Traced(job, words))
+
+    def _export(self, request: Export) -> Steps[None]:
+        typeset = yield from self._aside(partial(request.printable.typeset, markup=request.markup, traced=False))
+        write_file(request.path, without_metadata(typeset.pdf))
+        self._replies.send(Exported(request.job))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There was not enough memory to lay out the pages. Close other programs and try again."
+    logging.getLogger(__name__).error("Laying out pages failed", exc_info=error)
+    return "The pages could not be laid out. The document itself is unharmed."

@@ -1,0 +1,31 @@
+"""A document laid out as pages, whatever its format."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+NO_POSITION = -1
+
+
+class Strand(NamedTuple):
+    """Text that runs through the pages in one order: the body, the footnotes, or a header."""
+
+    text: str
+    positions: Sequence[int]  # In `Content.text`, of each character. A clause's number has `NO_POSITION`.
+    inks: frozenset[int] = frozenset()  # The colours, as 0xRRGGBB, that only this strand is printed in.
+    repeats: bool = False  # It starts again on each page.
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    strands: Sequence[Strand] = ()  # The first is the body, which has every ink that no other claims.
+    aside: str = ""  # How the first line beside a page's text begins. From there on, nothing is the document's text.
+
+
+class Printable(Protocol):
+    """A copy of a document that can be pickled, so that another process can lay it out."""
+
+    def typeset(self, *, markup: bool, traced: bool) -> Typeset:
+        """Without markup, as if every change were accepted and there were no comments.
+
+        Only a traced layout has strands. Its colours are off by less than the eye can see, so it is not for output.
+        """
