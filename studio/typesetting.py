@@ -18,14 +18,17 @@ class Strand(NamedTuple):
 class Typeset(NamedTuple):
     pdf: bytes
     strands: Sequence[Strand] = ()  # The first is the body, which has every ink that no other claims.
-    aside: str = ""  # How the first line beside a page's text begins. From there on, nothing is the document's text.
+    balloon: str = ""  # How a comment in the margin begins. A page's comments are drawn after all its text.
+    balloon_pages: Sequence[int] = ()
+    comment_mark: str = ""  # A pattern for what stands in the text for a comment that is listed at the end.
 
 
 class Printable(Protocol):
     """A copy of a document that can be pickled, so that another process can lay it out."""
 
-    def typeset(self, *, markup: bool, traced: bool) -> Typeset:
+    def typeset(self, *, markup: bool, traced: bool, balloons: bool = True) -> Typeset:
         """Without markup, as if every change were accepted and there were no comments.
 
+        Comments go in balloons, which can run off a page, or else in a list at the end.
         Only a traced layout has strands. Its colours are off by less than the eye can see, so it is not for output.
         """

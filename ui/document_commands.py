@@ -71,9 +71,9 @@ def compare(options: Namespace) -> int:
     (old, _), (new, _) = _open(options.old), _open(options.new)
     notices = new.redline(old, Signature(options.author, datetime.now(UTC)), keep_pending=False)
     if as_pdf:
-        from native.pdf.file import without_metadata
+        from native.pdf.file import exported
 
-        write_file(options.output, without_metadata(new.printable().typeset(markup=True, traced=False).pdf))
+        write_file(options.output, exported(new.printable(), markup=True))
     else:
         write_file(options.output, new.to_bytes())
     for notice in notices:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from native.pdf.messages import Draw, Drawn, Export, Failed, LaidOut, LayOut, Reply, Traced
 from native.pdf.pages import Size, Tile, Words
@@ -139,7 +139,7 @@ class PagesPane(QWidget):
         dialog = QPrintDialog(printer, self.window())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.finished.connect(lambda result: start() if result else None)
-        dialog.open()
+        QDialog.open(dialog)
 
     def _printed(self, job: "PrintJob", problem: str) -> None:
         self._prints.remove(job)

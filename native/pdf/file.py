@@ -1,12 +1,15 @@
 """An open PDF. The library is not safe for threads, so only one may use this module."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import pymupdf
 
 from native.pdf.pages import Size, Tile, Word
+from studio.typesetting import Printable
 
 _TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+_UNPRINTABLE = 14  # Points at the foot of a sheet that few printers reach.
 
 pymupdf.TOOLS.mupdf_display_errors(False)  # They would go to standard output, which is for results.
 
@@ -27,7 +30,7 @@ class PdfFile:
         area = pymupdf.IRect(tile.x, tile.y, tile.x + tile.width, tile.y + tile.height)
         matrix = pymupdf.Matrix(tile.scale, tile.scale)
         drawn = self._drawing(tile.page).get_pixmap(matrix=matrix, alpha=False, clip=pymupdf.Rect(area) * ~matrix)
-        if drawn.irect != tuple(area):  # Rounding, or the edge of the page.
+        if area != drawn.irect:  # Rounding, or the edge of the page.
             exact = pymupdf.Pixmap(pymupdf.csRGB, area, False)
             exact.clear_with(255)
             exact.copy(drawn, area)
@@ -56,8 +59,26 @@ def _distance(box: tuple[float, float, float, float], x: float, y: float) -> flo
     return max(box[0] - x, x - box[2], 0) + max(box[1] - y, y - box[3], 0)
 
 
+def runs_off(data: bytes, pages: Sequence[int]) -> bool:
+    """Whether any of some pages has text at its very foot, or below it."""
+    with pymupdf.open(stream=data, filetype="pdf") as document:
+        for page in (document[number] for number in pages):
+            blocks = page.get_text("blocks", flags=0, clip=pymupdf.INFINITE_RECT())
+            if any(block[3] > page.rect.height - _UNPRINTABLE for block in blocks):
+                return True
+    return False
+
+
 def without_metadata(data: bytes) -> bytes:
     with pymupdf.open(stream=data, filetype="pdf") as document:
         document.del_xml_metadata()
         document.xref_set_key(-1, "Info", "null")
         return bytes(document.tobytes(garbage=1, deflate=True, no_new_id=True))
+
+
+def exported(printable: Printable, *, markup: bool) -> bytes:
+    """For a caller that can wait. The page worker takes the same steps, one at a time."""
+    typeset = printable.typeset(markup=markup, traced=False)
+    if runs_off(typeset.pdf, typeset.balloon_pages):
+        typeset = printable.typeset(markup=markup, traced=False, balloons=False)
+    return without_metadata(typeset.pdf)

@@ -10,8 +10,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from native.pdf.pages import Word
 from studio.diff import IDEOGRAPHS, differences
@@ -68,33 +69,33 @@ def place_words(pages: Sequence[Sequence[tuple[Word, int]]], typeset: Typeset) -
     placed = [[word for word, _ in page] for page in pages]
     groups: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for number, page in enumerate(pages if typeset.strands else ()):
-        for index, (_, ink) in enumerate(page[: _own_words(placed[number], typeset.aside)]):
+        for index, (_, ink) in enumerate(page[: _own_words(placed[number], typeset.balloon)]):
             strand = by_ink.get(ink, 0)
             groups.setdefault((strand, number if typeset.strands[strand].repeats else 0), []).append((number, index))
     for (strand, _), members in groups.items():
-        words = [placed[page][index] for page, index in members]
-        lines = [(page, placed[page][index].line) for page, index in members]
-        for (page, index), word, found in zip(
-            members, words, _ranges(words, lines, typeset.strands[strand]), strict=True
-        ):
-            placed[page][index] = Word(*word[:6], strand, *found)
+        texts = [placed[number][index].text for number, index in members]
+        if typeset.comment_mark:
+            texts = [re.sub(typeset.comment_mark, "", each) for each in texts]
+        lines = [(number, placed[number][index].line) for number, index in members]
+        for (number, index), found in zip(members, _ranges(texts, lines, typeset.strands[strand]), strict=True):
+            placed[number][index] = Word(*placed[number][index][:6], strand, *found)
     return placed
 
 
-def _own_words(words: list[Word], aside: str) -> int:
+def _own_words(words: list[Word], opening: str) -> int:
     """How many come before the comments in the margin, which stand clear of all the text."""
-    count, right = len(aside.split()), 0.0
-    for index, word in enumerate(words if aside else ()):
-        if word.left > right and " ".join(each.text for each in words[index : index + count]).startswith(aside):
+    count, right = len(opening.split()), 0.0
+    for index, word in enumerate(words if opening else ()):
+        if word.left > right and " ".join(each.text for each in words[index : index + count]).startswith(opening):
             return index
         right = max(right, word.right)
     return len(words)
 
 
-def _ranges(words: list[Word], lines: list[tuple[int, int]], strand: Strand) -> Iterator[tuple[int, int]]:
+def _ranges(words: list[str], lines: list[tuple[int, int]], strand: Strand) -> Iterator[tuple[int, int]]:
     folded = _folded(strand.text)
     positions = [position for position, each in zip(strand.positions, folded, strict=True) if not each.isspace()]
-    by_word = [_tokens(word.text) for word in words]
+    by_word = [_tokens(word) for word in words]
     edges = list(accumulate((sum(map(len, tokens)) for tokens in by_word), initial=0))
     line_edges = [edges[at] for at in accumulate((len(list(each)) for _, each in groupby(lines)), initial=0)]
     printed, written = _side([token for tokens in by_word for token in tokens]), _side(_TOKEN.findall(folded))
@@ -149,7 +150,7 @@ def _runs(printed: _Side, written: _Side) -> list[_Run]:
         # A word can be broken at the end of a line, or run into the next cell's.
         left, right = _stretch(printed, start, end), _stretch(written, origin, finish)
         if left and right:
-            add(printed.offsets[start], written.offsets[origin], len(commonprefix([left, right])))
+            add(printed.offsets[start], written.offsets[origin], Prefix.similarity(left, right))
         at, other = end, finish
     return runs
 

@@ -11,12 +11,13 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import TypeVar
 
-from native.pdf.file import PdfFile, without_metadata
+from native.pdf.file import PdfFile, runs_off, without_metadata
 from native.pdf.matching import place_words
 from native.pdf.messages import Draw, Drawn, Drop, Export, Exported, Failed, LaidOut, LayOut, Request, Traced
 from native.pdf.pages import Tile, Words
 from studio.errors import UserError
 from studio.files import write_file
+from studio.typesetting import Printable, Typeset
 
 Result = TypeVar("Result")
 Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
@@ -97,9 +98,17 @@ class Worker:
             future.cancel()
         return future.result()
 
+    def _typeset(self, printable: Printable, *, markup: bool, traced: bool) -> Steps[Typeset]:
+        typeset = yield from self._aside(task := partial(printable.typeset, markup=markup, traced=traced))
+        for page in typeset.balloon_pages:
+            yield True
+            if runs_off(typeset.pdf, [page]):
+                return (yield from self._aside(partial(task, balloons=False)))
+        return typeset
+
     def _lay_out(self, request: LayOut) -> Steps[None]:
         job, printable, markup, traced = request
-        typeset = yield from self._aside(partial(printable.typeset, markup=markup, traced=traced))
+        typeset = yield from self._typeset(printable, markup=markup, traced=traced)
         self._files[job] = file = PdfFile(typeset.pdf)
         self._replies.send(LaidOut(job, file.sizes))
         if traced:
@@ -111,7 +120,7 @@ class Worker:
             self._replies.send(Traced(job, words))
 
     def _export(self, request: Export) -> Steps[None]:
-        typeset = yield from self._aside(partial(request.printable.typeset, markup=request.markup, traced=False))
+        typeset = yield from self._typeset(request.printable, markup=request.markup, traced=False)
         write_file(request.path, without_metadata(typeset.pdf))
         self._replies.send(Exported(request.job))
 

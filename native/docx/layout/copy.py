@@ -1,5 +1,7 @@
 """Makes the copy that is laid out, in which all that the engine might get wrong is plain text and formatting."""
 
+from typing import NamedTuple
+
 from lxml import etree
 
 from native.docx.clean.content import remove_comment_marks, remove_hidden_text
@@ -9,38 +11,58 @@ from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.inferred import read_author
 from native.docx.journal import Journal
-from native.docx.layout import labels, tracing
+from native.docx.layout import fields, labels, notes, tracing
 from native.docx.layout.markup import Marker, remove_tracking
-from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
+from native.docx.layout.writing import isolate, put, twips
+from native.docx.names import AUTHOR, FALLBACK, RPR, RUN, TEXT, TEXT_BOX, W, ancestor, parent_of
 from native.docx.package import Package
 from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
+from native.docx.runs import set_text
 from studio.collection import collection_paused
 from studio.typesetting import Strand
 
+COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 
-def layout_copy(data: bytes, name: str, token: str, *, markup: bool, traced: bool) -> tuple[bytes, list[Strand]]:
+
+class Copy(NamedTuple):
+    data: bytes
+    strands: list[Strand]
+    has_comments: bool
+
+
+def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, balloons: bool) -> Copy:
+    """The package is used up."""
     with collection_paused():
-        package = Package(data, name)
         formatting = Formatting.read(package)
         index = Reading(package, formatting, token, {}).index
         places = tracing.places(index) if traced else {}
         if not markup and _accept_all(package, token):
             index = Index(package, Formatting.read(package))
-        marker = Marker(index.content)
+        long_notes, marker, numbers = notes.too_long(index), Marker(index.content), []
         for paragraph in index.content.paragraphs:
-            marker.mark(paragraph, labels.write_out(paragraph))
+            number = labels.write_out(paragraph)
+            fields.write_counts(paragraph)
+            marker.mark(paragraph, number)
+            numbers += [] if number is None else [number]
         for part in revised_parts(package):
             package.mark_edited(part)
             remove_tracking(package.tree(part))
+        notes.write_numbers(package, index)
+        for name, note in long_notes:
+            notes.move_to_end(package, name, note)
         labels.remove_lists(package)
         remove_hidden_text(package)
-        _prepare_comments(package, token, shown=markup)
+        for part in package.story_parts():
+            fields.freeze(package.tree(part), set(index.content.targets))
+        has_comments = _prepare_comments(package, token, shown=markup, balloons=balloons)
         strands = tracing.trace(package, places) if traced else []
+        labels.hang_in_tables(package, numbers)
+        _make_room_for_tabs(package, formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
         copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
-        return package.to_bytes(), strands
+        return Copy(package.to_bytes(), strands, has_comments)
 
 
 def _accept_all(package: Package, token: str) -> bool:
@@ -51,9 +73,9 @@ def _accept_all(package: Package, token: str) -> bool:
     return bool(revisions)
 
 
-def _prepare_comments(package: Package, token: str, *, shown: bool) -> None:
+def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> bool:
     if (comments := package.related_tree("comments")) is None:
-        return
+        return False
     if not shown:
         etree.strip_elements(comments, W + "comment")
         for part in package.story_parts():
@@ -61,4 +83,19 @@ def _prepare_comments(package: Package, token: str, *, shown: bool) -> None:
     for comment in comments.iterchildren(W + "comment"):
         author = read_author(comment.get(AUTHOR, ""), token)[1]
         # A balloon gives only initials, which do not tell the other side who wrote it.
-        comment.attrib.update({AUTHOR: author, W + "initials": f"{author} "})
+        comment.attrib.update({AUTHOR: author, W + "initials": f"{author} " if balloons else COMMENT_INITIALS})
+    return len(comments) > 0
+
+
+def _make_room_for_tabs(package: Package, width: float) -> None:
+    """In a table the engine breaks lines as if a tab had no width, and cuts off what then overruns the cell.
+
+    It does count a space's letter spacing, and does not draw it.
+    """
+    for tab in list(package.tree(package.main).iter(W + "tab")):
+        if parent_of(tab).tag == RUN and labels.is_in_table(tab):
+            isolate(tab).addprevious(run := tab.makeelement(RUN))
+            properties = etree.SubElement(run, RPR)
+            put(properties, "spacing", val=twips(width))
+            put(properties, "sz", val="2")
+            set_text(etree.SubElement(run, TEXT), " ")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from native.docx.package import Package
 from studio.typesetting import Typeset
 
 
@@ -11,8 +12,9 @@ class WordPrintable:
     name: str
     token: str = field(repr=False)
 
-    def typeset(self, *, markup: bool, traced: bool) -> Typeset:
-        from native.docx.layout import copy, engine
+    def typeset(self, *, markup: bool, traced: bool, balloons: bool = True) -> Typeset:
+        from native.docx.layout.copy import layout_copy
+        from native.docx.layout.engine import lay_out
 
-        data, strands = copy.layout_copy(self.data, self.name, self.token, markup=markup, traced=traced)
-        return Typeset(engine.to_pdf(data), strands, engine.BALLOON if markup else "")
+        copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, balloons=balloons)
+        return lay_out(copy, balloons=balloons)

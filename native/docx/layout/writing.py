@@ -1,9 +1,11 @@
 """Writes plain runs and direct formatting into the copy."""
 
+from itertools import repeat
+
 from lxml import etree
 
-from native.docx.names import RPR, RUN, TEXT, VAL, Element, W, child, remove, xml_text
-from native.docx.runs import set_text
+from native.docx.names import RPR, RUN, TEXT, VAL, Element, W, child, parent_of, remove, xml_text
+from native.docx.runs import set_text, split_before
 from native.docx.schema import ensure_child, insert_in_order
 from studio.looks import TextLook
 
@@ -47,3 +49,11 @@ def new_run(paragraph: Element, text: str, look: TextLook) -> Element:
         if piece:
             set_text(etree.SubElement(run, TEXT), piece)
     return run
+
+
+def isolate(leaf: Element) -> Element:
+    """Cuts its run so that it has one to itself, which is given."""
+    ids = repeat("0")
+    split_before(parent_of(leaf), leaf.getnext(), ids)
+    split_before(parent_of(leaf), leaf, ids)
+    return parent_of(leaf)
