@@ -1,0 +1,20 @@
+"""A Word document's bytes, on their way to the process that lays them out."""
+
+from dataclasses import dataclass, field
+
+from native.docx.package import Package
+from studio.typesetting import Typeset
+
+
+@dataclass(frozen=True)
+class WordPrintable:
+    data: bytes = field(repr=False)
+    name: str
+    token: str = field(repr=False)
+
+    def typeset(self, *, markup: bool, traced: bool, balloons: bool = True) -> Typeset:
+        from native.docx.layout.copy import layout_copy
+        from native.docx.layout.engine import lay_out
+
+        copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, balloons=balloons)
+        return lay_out(copy, balloons=balloons)
