@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_MANY_OBJECTS = 20_000
+
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
@@ -14,3 +16,17 @@ def collection_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def sparing_collection() -> Iterator[None]:
+    """For work that may read a document. What it made is kept out of later collections, which stop every thread.
+
+    Documents hold no cycles, so they are still freed when they are no longer used.
+    """
+    with collection_paused():
+        try:
+            yield
+        finally:
+            if gc.get_count()[0] > _MANY_OBJECTS:
+                gc.freeze()

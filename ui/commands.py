@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QWidget
 
@@ -125,6 +125,8 @@ class Commands:
         self.in_turn: Callable[[Callable[[], None]], object] = lambda action: (
             action()
         )  # Runs it after typing ahead of it.
+        self._soon = QTimer(window, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.refresh)
         for title, commands in MENUS.items():
             menu = window.menuBar().addMenu(f"&{title}")
             for command in commands:
@@ -151,6 +153,10 @@ class Commands:
                 self.refresh()
 
         self.in_turn(when_ready)
+
+    def refresh_soon(self) -> None:
+        """Once, after a run of keys or a drag."""
+        self._soon.start()
 
     def refresh(self) -> None:
         for command_id, action in self._actions.items():

@@ -102,7 +102,7 @@ class Desk(QWidget):
         context.refused.connect(self.banners.show_refusal)
         context.typed.connect(self._deselect)
         context.stage.clicked.connect(lambda position: self._up_to_date(partial(self._select_at, position)))
-        context.stage.selection_changed.connect(context.commands.refresh)
+        context.stage.selection_changed.connect(context.commands.refresh_soon)
         self._message_timer.timeout.connect(self._show_status)
         self.views.changed.connect(self._show_layout)
         for panel, other in ((self.changes, self.comments), (self.comments, self.changes)):

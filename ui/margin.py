@@ -116,7 +116,7 @@ class Margin(QWidget):
             event.ignore()
 
     def _cards(self, remarks: list[tuple[Remark, float]], height: int) -> list[_Slot]:
-        """Each as near its line as those above allow. The current one is level with its line, and others make way."""
+        """Each as near its line as the others allow. If they do not all fit, the current one is level with its line."""
         slots = self._sized(remarks, brief=len(remarks) > height / 50)
         if sum(each.area.height() + _GAP for each in slots) > height:
             slots = self._sized(remarks, brief=True)
@@ -130,6 +130,10 @@ class Margin(QWidget):
         for slot in reversed(slots):
             slot.area.moveBottom(min(slot.area.bottom(), ceiling))
             ceiling = slot.area.top() - _GAP
+        floor = _GAP
+        for slot in slots if has_room else ():
+            slot.area.moveTop(max(slot.area.top(), floor))
+            floor = slot.area.bottom() + _GAP
         return slots
 
     def _sized(self, remarks: list[tuple[Remark, float]], *, brief: bool) -> list[_Slot]:

@@ -15,6 +15,7 @@ from native.formats import open_artifact
 from native.roundtrip.editors import Editor
 from native.roundtrip.trips import Outside, Trips
 from native.roundtrip.watcher import FolderWatcher
+from studio.collection import sparing_collection
 from studio.errors import UserError
 from studio.gate.delivery import retry_outboxes
 from studio.review import typing
@@ -206,6 +207,7 @@ class Workbench(QObject):
         quiet: bool = False,
         is_keystroke: bool = False,
     ) -> None:
+        @sparing_collection()
         def work() -> None:
             follow_up: Callable[[], object] | None = None
             try:

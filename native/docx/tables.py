@@ -48,7 +48,7 @@ def shading(properties: Properties) -> str:
 class GridCell:
     def __init__(self, grid: "Grid", element: Element, row: Element, row_index: int, column: int) -> None:
         self.grid, self.element, self.row, self.row_index, self.column = grid, element, row, row_index, column
-        self.columns, self.continues = 1, False
+        self.columns, self.continues, self.ends_row = 1, False, False
         if grid.is_irregular:
             self.columns = column_span(element)
             self.continues = value(element, W + "tcPr", W + "vMerge") in ("", "continue")
@@ -64,7 +64,7 @@ class GridCell:
             "firstCol": self.column == 0 and grid.shows("firstColumn"),
             "lastCol": self.column + self.columns == grid.width and grid.shows("lastColumn"),
             "firstRow": first_row,
-            "lastRow": self.row_index == len(grid.rows) - 1 and grid.shows("lastRow"),
+            "lastRow": self.row_index == grid.height - 1 and grid.shows("lastRow"),
         }
         return grid.style(tuple(region for region, applies in regions.items() if applies))
 
@@ -74,8 +74,8 @@ class GridCell:
         at_edge = {
             "left": self.column == 0,
             "top": self.row_index == 0,
-            "right": self.element is self.grid.rows[self.row_index][-1].element,
-            "bottom": self.row_index == len(self.grid.rows) - 1,
+            "right": self.ends_row,
+            "bottom": self.row_index == self.grid.height - 1,
         }
         borders, padding = [], []
         for side, inside in zip(SIDES, ("insideV", "insideH") * 2, strict=True):
@@ -100,17 +100,23 @@ class Grid:
         self._style_id = styles.id_or_default(value(table, W + "tblPr", W + "tblStyle"), "table")
         self._region_styles: dict[tuple[str, ...], Style] = {}
         self.is_irregular = next(table.iter(W + "gridSpan", W + "vMerge", W + "gridBefore"), None) is not None
-        self.rows: list[list[GridCell]] = []
-        for row in children(table, ROW):
+        self.width = self.height = 0
+
+    def read_rows(self) -> list[list[GridCell]]:
+        """The grid does not keep them: a cycle would keep the whole document alive."""
+        rows: list[list[GridCell]] = []
+        for row in children(self._element, ROW):
             skipped = value(row, W + "trPr", W + "gridBefore") if self.is_irregular else None
-            column = min(max(0, integer(skipped)), MAX_COLUMNS)
-            cells = []
+            column, cells = min(max(0, integer(skipped)), MAX_COLUMNS), []
             for element in children(row, CELL):
-                cells.append(GridCell(self, element, row, len(self.rows), column))
+                cells.append(GridCell(self, element, row, len(rows), column))
                 column += cells[-1].columns
             if cells:
-                self.rows.append(cells)
-        self.width = max((row[-1].column + row[-1].columns for row in self.rows), default=0)
+                cells[-1].ends_row = True
+                rows.append(cells)
+                self.width = max(self.width, column)
+        self.height = len(rows)
+        return rows
 
     @cached_property
     def properties(self) -> Properties:

@@ -125,8 +125,7 @@ class Walk:
                         blocks += self._text_boxes(each.element, flow)
             elif tag == TABLE:
                 grid = Grid(node, self._formatting.styles)
-                if grid.rows:
-                    rows = [[self._cell(each, flow) for each in row] for row in grid.rows]
+                if rows := [[self._cell(each, flow) for each in row] for row in grid.read_rows()]:
                     blocks.append(Table(rows, cache(grid.look)))
             elif tag in COMMENT_MARKERS:
                 self.markers[node] = self.paragraphs[-1].id if self.paragraphs else 0

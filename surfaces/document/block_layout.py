@@ -34,7 +34,7 @@ class Arrangement:
     rules: list[tuple[QLineF, Border]] = field(default_factory=list)
 
     def include(self, other: "Arrangement", x: float, y: float) -> None:
-        self.placed += [each._replace(area=each.area.translated(x, y)) for each in other.placed]
+        self.placed += [Placed(paragraph, layout, area.translated(x, y)) for paragraph, layout, area in other.placed]
         self.fills += [(area.translated(x, y), colour) for area, colour in other.fills]
         self.rules += [(line.translated(x, y), border) for line, border in other.rules]
 
@@ -83,6 +83,7 @@ class Arranger:
         self._colours, self.markup = colours, markup
         self._looks: Recent[ParagraphSource, tuple[object, ParagraphLook]] = Recent(_REMEMBERED)
         self._cell_looks: Recent[Cell, CellLook] = Recent(_REMEMBERED)
+        self._arranged: Recent[ParagraphSource, tuple[object, Arrangement]] = Recent(_REMEMBERED)
         self._layouts: Recent[ParagraphSource, _Laid] = Recent(_REMEMBERED)
 
     def show(self, content: Content, overhang: float) -> None:
@@ -93,6 +94,18 @@ class Arranger:
         self, paragraph: Paragraph, before: Block | None, after: Block | None, width: float, backdrop: str = ""
     ) -> Arrangement:
         """It carries the space above it, and the space below only if no paragraph follows."""
+        beside = [each.source if isinstance(each, Paragraph) else None for each in (before, after)]
+        key = paragraph.label, paragraph.inlines, paragraph.marks, width, backdrop, *beside
+        if (known := self._arranged.get(paragraph.source)) is None or known[0] != key:
+            self._arranged.put(
+                paragraph.source, known := (key, self._paragraph(paragraph, before, after, width, backdrop))
+            )
+        found = known[1]
+        return Arrangement(found.height, [Placed(paragraph, *found.placed[0][1:])], found.fills, found.rules)
+
+    def _paragraph(
+        self, paragraph: Paragraph, before: Block | None, after: Block | None, width: float, backdrop: str
+    ) -> Arrangement:
         look = self._look(paragraph)
         if min(look.left, look.left + look.first_line, look.right) < (least := -self._overhang):
             left = max(look.left, least)

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
 from studio.content import LINE_BREAK, PAGE_BREAK, Content, Range
 from surfaces import palette
@@ -83,10 +83,10 @@ class DocumentEditor(DocumentView):
             return utf16_length(paragraph.text[: self.caret - paragraph.start])
         return super().inputMethodQuery(query)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if self.composing and event.type() == QEvent.Type.MouseButtonPress:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.composing:
             QGuiApplication.inputMethod().commit()  # Where it was typed, before the caret moves.
-        return super().viewportEvent(event)
+        super().mousePressEvent(event)
 
     def paint_over(self, painter: QPainter) -> None:
         found, area = self.flow and self.flow.locate(self.caret), self.screen_area(self.caret)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from studio.content import Block, Content, Paragraph, Story, Table
@@ -30,15 +31,19 @@ class Flow:
         """`only` folds away all but some paragraphs, by id, each with a caption if it needs one."""
         self.content, self.only, page = content, only, content.page
         # Very wide margins would only make the text small.
-        self.left, self.right = (min(max(margin, 36), 72) for margin in (page.left, page.right))
+        self.left, self.right = (min(max(margin, 36), 50) for margin in (page.left, page.right))
         self.text_width = page.width - page.left - page.right
         self.paper_width = self.left + self.text_width + self.right
         self.markup, self._arranger = arranger.markup, arranger
         self._laid_out: Recent[int, Arrangement] = Recent(_LAID_OUT_AT_MOST)
+        self._kept: Recent[int, tuple[list[object], Arrangement]] = Recent(_LAID_OUT_AT_MOST)  # Through edits.
         self._groups: dict[Table, list[Strip]] = {}
+        self._first_ids: dict[int, int] = {}
         if earlier and earlier.content.structure is content.structure and earlier.only is only:
             self.strips: list[Strip] = earlier.strips
-            self._groups = earlier._groups
+            self._groups, self._first_ids = earlier._groups, earlier._first_ids
+            if earlier._arranger is arranger:
+                self._kept = earlier._kept
         else:
             self.strips = [Strip(0, 0), *self._cut(earlier._groups if earlier else {}), Strip(0, 0)]
 
@@ -53,17 +58,16 @@ class Flow:
 
     def arrangement(self, index: int) -> Arrangement:
         if (found := self._laid_out.get(index)) is None:
-            self._laid_out.put(index, found := self._arrange(index))
+            self._laid_out.put(index, found := self._rearranged(index))
         return found
 
     def start_of(self, index: int) -> int:
-        if index >= len(self.strips) - 1:
-            return self.content.size + 1
-        while index > 0:
-            if (first := next(self.ids_in(self.strips[index]), None)) is not None:
-                return self.content.paragraphs.starts[self.content.order[first]]
-            index -= 1
-        return 0
+        if index not in self._first_ids:
+            earlier = (self.strips[at] for at in range(index, 0, -1) if index < len(self.strips) - 1)
+            self._first_ids[index] = next((each for strip in earlier for each in self.ids_in(strip)), 0)
+        if first := self._first_ids[index]:
+            return self.content.paragraphs.starts[self.content.order[first]]
+        return self.content.size + 1 if index >= len(self.strips) - 1 else 0
 
     def strip_of(self, position: int) -> int:
         return max(0, bisect_right(range(len(self.strips)), position, key=self.start_of) - 1)
@@ -134,10 +138,26 @@ class Flow:
         is_beside = strip.story == self.strips[index].story and strip.caption is None
         return self.content.block(strip.entry) if is_beside else None
 
-    def _arrange(self, index: int) -> Arrangement:
+    def _rearranged(self, index: int) -> Arrangement:
+        """As before the last edit, if the strip and those beside it read the same."""
         strip, content = self.strips[index], self.content
         if not strip.story or strip.caption is not None:
             return Arrangement(PAPER_END if strip.caption is None else CAPTION_HEIGHT if strip.caption else RULE_HEIGHT)
+        own = {each.id: each for each in (content.paragraphs[content.order[key]] for key in self.ids_in(strip))}
+        beside = [each for step in (-1, 1) if isinstance(each := self._neighbour(index, step), Paragraph)]
+        key: list[object] = [(each.source, each.label, each.inlines, each.marks) for each in (*own.values(), *beside)]
+        kept = self._kept.get(index)
+        if (
+            kept
+            and kept[0] == key
+            and all(each.paragraph.source is own[each.paragraph.id].source for each in kept[1].placed)
+        ):
+            return replace(kept[1], placed=[Placed(own[each.paragraph.id], *each[1:]) for each in kept[1].placed])
+        self._kept.put(index, (key, fresh := self._arrange(index)))
+        return fresh
+
+    def _arrange(self, index: int) -> Arrangement:
+        strip, content = self.strips[index], self.content
         self._arranger.show(content, min(self.left, self.right) - 18)
         block, hides_deleted = content.block(strip.entry), self.markup != "all"
         if isinstance(block, Table):

@@ -63,6 +63,38 @@ def marked_up(name):
     return with_edits(source(name), SOURCES[name][1], tracked=True)[0]
 
 
+def with_comments(data, comments):
+    """One on each of so many runs."""
+    parts, generator = parts_of(data), random.Random(comments)
+    root = etree.fromstring(parts[MAIN])
+    runs = [each for each in root.iter(W + "r") if each.getparent().tag == W + "p" and each.findtext(W + "t")]
+    listed = etree.Element(W + "comments", nsmap={"w": W[1:-1]})
+    for number, run in enumerate(generator.sample(runs, comments), 800_000):
+        key = {W + "id": str(number)}
+        run.addprevious(run.makeelement(W + "commentRangeStart", key))
+        run.addnext(reference := run.makeelement(W + "r"))
+        etree.SubElement(reference, W + "commentReference", key)
+        run.addnext(run.makeelement(W + "commentRangeEnd", key))
+        holder = etree.SubElement(listed, W + "comment", key | {W + "author": "Other side"})
+        for tag in "prt":
+            holder = etree.SubElement(holder, W + tag)
+        holder.text = f"Our client cannot agree to this as drafted; see point {number}."
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/comments"
+    link = f'<Relationship Id="rIdComments" Type="{kind}" Target="comments.xml"/></Relationships>'
+    media = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
+    override = f'<Override PartName="/word/comments.xml" ContentType="{media}"/></Types>'
+    links, types = "word/_rels/document.xml.rels", "[Content_Types].xml"
+    parts[links] = parts[links].replace(b"</Relationships>", link.encode())
+    parts[types] = parts[types].replace(b"</Types>", override.encode())
+    return zipped(parts | {MAIN: etree.tostring(root), "word/comments.xml": etree.tostring(listed)})
+
+
+def busy_contract(times=1):
+    """The 221-page contract with 2,000 changes and 500 comments, or so many times all of that."""
+    marked = with_edits(repeated(source("221-page contract"), times), 2000 * times, tracked=True)[0]
+    return with_comments(marked, 500 * times)
+
+
 def repeated(data, times):
     parts = parts_of(data)
     root = etree.fromstring(parts[MAIN])

@@ -46,7 +46,7 @@ class Driver:
     def buttons(self):
         """Those that can be seen, in the dialog on top if there is one."""
         found = (self.dialog() or self.window).findChildren(QPushButton)
-        return {each.text().replace("&&", "&"): each for each in found if each.isVisible()}
+        return {each.text().replace("&&", "&") or each.accessibleName(): each for each in found if each.isVisible()}
 
     def press(self, text):
         button = self.buttons()[text]

@@ -16,7 +16,7 @@ def patiently(attempt):
         with contextlib.suppress(NoConnectException):
             if (result := attempt()) is not None:
                 return result
-        time.sleep(0.2)
+        time.sleep(0.03)
     sys.exit("LibreOffice did not answer")
 
 
@@ -58,6 +58,12 @@ def save(desktop):
 def leave(desktop):
     with contextlib.suppress(DisposedException):
         desktop.terminate()
+
+
+def ready_at(desktop):
+    """The time by the clock at which the document's window is up."""
+    open_document(desktop)
+    return time.time()
 
 
 def time_opening(desktop, path):

@@ -23,7 +23,7 @@ def test_a_dropped_file_opens_and_then_shows_among_recent_reviews(studio, tmp_pa
     none = Qt.KeyboardModifier.NoModifier
     studio.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, none))
     studio.until(studio.context.is_open)
-    assert studio.desk.title.text() == "<b>Lease & more"
+    assert studio.desk.header.title.text() == "<b>Lease & more"
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in studio.window.findChildren(QLabel))
     studio.press("‹ Reviews")
     studio.until(lambda: studio.window.home.recent.count == 1)
@@ -44,7 +44,7 @@ def test_changes_are_decided_from_the_keyboard_with_undo_and_redo(sample):
         sample.keys(keys)
         assert len(sample.context.content.changes) == pending - left
     assert "so as to meet the service levels" in sample.context.content.text
-    assert sample.desk.tabs.tabText(0) == f"Changes {pending - 2}"
+    assert sample.desk.side.tabs.tabText(0) == f"Changes {pending - 2}"
 
 
 def test_clicking_a_change_in_the_text_picks_its_card(sample):
@@ -155,7 +155,7 @@ def test_changes_are_decided_by_author_by_kind_and_by_selection(studio, tmp_path
     studio.open(path)
     panel = studio.desk.changes
     pick(studio, panel.authors, "Bob")
-    studio.press("Reject 2 shown")
+    studio.press("Reject 2")
     pick(studio, panel.kinds, "Deleted")
     studio.press("Accept 1 shown")
     studio.select("c3 d4")

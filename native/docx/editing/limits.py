@@ -4,7 +4,21 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from native.docx.index import Index, source_of
-from native.docx.names import ALTERNATIVES, CONTROL, ID, PARAGRAPH, Element, M, W, ancestor, child, local_name, value
+from native.docx.names import (
+    ALTERNATIVES,
+    CELL,
+    CONTROL,
+    ID,
+    PARAGRAPH,
+    ROW,
+    Element,
+    M,
+    W,
+    ancestor,
+    child,
+    local_name,
+    value,
+)
 from native.docx.package import Package
 from native.docx.scan import Field, Scan
 from studio.content import OBJECT, Paragraph, Range
@@ -109,8 +123,12 @@ def _check_paragraph(paragraph: Paragraph, offsets: Range, *, splits: bool) -> N
         raise needs_word("a malformed paragraph")
     if splits and source.anchors_text_box:
         raise needs_word("a paragraph that holds a text box")
-    holders = (child(each, W + name) for each in source.element.iterancestors() for name in ("trPr", "tcPr"))
-    if any(child(each, tag) is not None for each in holders for tag in (W + "del", W + "cellDel")):
+    if paragraph.is_wholly("deleted") and any(
+        child(each, tag) is not None
+        for holder in source.element.iterancestors(ROW, CELL)
+        for each in holder.iterchildren(W + "trPr", W + "tcPr")
+        for tag in (W + "del", W + "cellDel")
+    ):
         raise RefusedError("This part of the table is marked as deleted. Decide that change first.")
     inside = (each for each, (low, high) in source.scan.ranges.items() if low < end and start < high)
     for element in inside:
