@@ -30,5 +30,5 @@ class Printable(Protocol):
         """Without markup, as if every change were accepted and there were no comments.
 
         Comments go in balloons, which can run off a page, or else in a list at the end.
-        Only a traced layout has strands. Its colours are off by less than the eye can see, so it is not for output.
+        Only a traced layout’s strands have positions and inks. Those are a shade off, so it is not for output.
         """

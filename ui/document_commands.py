@@ -71,9 +71,11 @@ def compare(options: Namespace) -> int:
     (old, _), (new, _) = _open(options.old), _open(options.new)
     notices = new.redline(old, Signature(options.author, datetime.now(UTC)), keep_pending=False)
     if as_pdf:
-        from native.pdf.file import exported
+        from native.pdf.output import exported
 
-        write_file(options.output, exported(new.printable(), markup=True))
+        data, warning = exported(new.printable(), markup=True)
+        write_file(options.output, data)
+        notices += filter(None, [warning])
     else:
         write_file(options.output, new.to_bytes())
     for notice in notices:

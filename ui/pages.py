@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from native.pdf.messages import Draw, Drawn, Export, Failed, LaidOut, LayOut, Reply, Traced
+from native.pdf.messages import Draw, Drawn, Export, Exported, Failed, LaidOut, LayOut, Read, Reply
 from native.pdf.pages import Size, Tile, Words
 from studio.content import LINE_BREAK, Content, Range
 from surfaces.pages.canvas import Ranges
@@ -78,7 +78,7 @@ class PagesPane(QWidget):
         self._wanted = self._shown = self._goal = None
         self.view.show_pages([])
         self.view.select(0, 0)
-        self.status.show_layout("")
+        self.status.reset()
 
     @property
     def selection(self) -> Range:
@@ -119,8 +119,10 @@ class PagesPane(QWidget):
             self.status.count_exports(-1)
             if isinstance(reply, Failed):
                 self._bench.told.emit(f"The PDF was not saved. {reply.reason}")
-            else:
+            elif isinstance(reply, Exported):
                 then()
+                if reply.warning:
+                    self._bench.told.emit(f"The PDF was saved. {reply.warning}")
 
         self.status.count_exports(1)
         self._jobs.start(artifact_of, lambda job, copy: Export(job, copy, markup, path.absolute()), finish)
@@ -187,10 +189,11 @@ class PagesPane(QWidget):
                 if self._shown is None and not (self._goal and self._goal[0]):
                     self._goal = None
                     self._show(layout)
-            case Traced():
+            case Read():
                 layout.words = reply.words
                 if layout is self._wanted:
                     self._arrive(layout)
+                    self.status.show_warning(reply.warning)
             case Drawn() if layout is self._shown:
                 self.view.add_tile(reply.tile, reply.pixels)
             case Failed() if layout is self._wanted:
@@ -208,7 +211,6 @@ class PagesPane(QWidget):
         if old is not layout:
             self._show(layout)
         self.view.set_words(layout.words)
-        self.status.show_layout("")
         if place:
             self.view.put_at_top(*place)
         if goal:

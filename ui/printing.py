@@ -7,7 +7,7 @@ from PySide6.QtCore import QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrinter
 
-from native.pdf.messages import Draw, Drawn, Failed, LaidOut, LayOut, Reply
+from native.pdf.messages import Draw, Drawn, Failed, LaidOut, LayOut, Read, Reply
 from native.pdf.pages import Size, Tile
 from studio.wording import counted
 from surfaces.pages.tiles import image_of
@@ -31,7 +31,7 @@ class PrintJob:
     ) -> None:
         """`finished` is given what went wrong, if anything did."""
         self._jobs, self._printer, self._progress, self._finished = jobs, printer, progress, finished
-        self._painter = QPainter()
+        self._painter, self._warning = QPainter(), ""
         self._bands: Iterator[Tile] = iter(())
         self._job = jobs.start(artifact_of, lambda job, copy: LayOut(job, copy, markup, traced=False), self._receive)
         progress("Preparing to print…")
@@ -45,6 +45,9 @@ class PrintJob:
             return
         if isinstance(reply, LaidOut):
             self._bands = self._sheets(reply.sizes)
+            return
+        if isinstance(reply, Read):
+            self._warning = reply.warning
         elif isinstance(reply, Drawn):
             self._painter.drawImage(reply.tile.x, reply.tile.y, image_of(reply.tile, reply.pixels))
         if band := next(self._bands, None):
@@ -63,7 +66,7 @@ class PrintJob:
             width, height = (math.ceil(each * _SCALE) for each in sizes[page])
             for y in range(0, height, _BAND):
                 yield Tile(page, _SCALE, 0, y, width, min(_BAND, height - y))
-        self._finish("", complete=True)
+        self._finish(self._warning, complete=True)
 
     def _start_sheet(self, size: Size) -> bool:
         printer, painter, (width, height) = self._printer, self._painter, size

@@ -6,7 +6,8 @@ from functools import lru_cache
 import pymupdf
 
 from native.pdf.pages import Size, Tile, Word
-from studio.typesetting import Printable
+
+UNPAINTED = -1  # In place of a colour: a word that can be found but not seen, as when no font has its letters.
 
 _TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 _UNPRINTABLE = 14  # Points at the foot of a sheet that few printers reach.
@@ -48,10 +49,11 @@ class PdfFile:
         lines = {key: number for number, key in enumerate(spans)}
         found = []
         for left, top, right, bottom, word, block, line, _ in text.extractWORDS():
-            near = spans.get((block, line)) or [{"color": 0}]
+            near = spans.get((block, line)) or [{"color": 0, "alpha": 255}]
             x, y = (left + right) / 2, (top + bottom) / 2
             span = near[0] if len(near) == 1 else min(near, key=lambda each: _distance(each["bbox"], x, y))
-            found.append((Word(left, top, right, bottom, word, lines.get((block, line), -1)), span["color"]))
+            ink = span["color"] if span["alpha"] else UNPAINTED
+            found.append((Word(left, top, right, bottom, word, lines.get((block, line), -1)), ink))
         return found
 
 
@@ -74,11 +76,3 @@ def without_metadata(data: bytes) -> bytes:
         document.del_xml_metadata()
         document.xref_set_key(-1, "Info", "null")
         return bytes(document.tobytes(garbage=1, deflate=True, no_new_id=True))
-
-
-def exported(printable: Printable, *, markup: bool) -> bytes:
-    """For a caller that can wait. The page worker takes the same steps, one at a time."""
-    typeset = printable.typeset(markup=markup, traced=False)
-    if runs_off(typeset.pdf, typeset.balloon_pages):
-        typeset = printable.typeset(markup=markup, traced=False, balloons=False)
-    return without_metadata(typeset.pdf)

@@ -22,6 +22,7 @@ _CONVINCING = 20  # So many characters in a row do not agree by chance.
 _MOST_OF_A_LINE = 2 / 3
 _PASSES = 4  # The cells of a row that runs over a page are out of order, and each pass takes some more of them.
 _TOKEN = re.compile(rf"[^\W{IDEOGRAPHS}]+|\S")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LEADER = re.compile(r"\.{4,}")
 _LOOK_ALIKES = {"\u2010": "-", "\u2011": "-", "\u00ad": " ", "\u200b": " ", "\u200e": " ", "\u200f": " ", "\ufeff": " "}
 
@@ -73,6 +74,7 @@ def place_words(pages: Sequence[Sequence[tuple[Word, int]]], typeset: Typeset) -
             strand = by_ink.get(ink, 0)
             groups.setdefault((strand, number if typeset.strands[strand].repeats else 0), []).append((number, index))
     for (strand, _), members in groups.items():
+        members = _in_reading_order(members, placed)
         texts = [placed[number][index].text for number, index in members]
         if typeset.comment_mark:
             texts = [re.sub(typeset.comment_mark, "", each) for each in texts]
@@ -80,6 +82,16 @@ def place_words(pages: Sequence[Sequence[tuple[Word, int]]], typeset: Typeset) -
         for (number, index), found in zip(members, _ranges(texts, lines, typeset.strands[strand]), strict=True):
             placed[number][index] = Word(*placed[number][index][:6], strand, *found)
     return placed
+
+
+def _in_reading_order(members: list[tuple[int, int]], pages: list[list[Word]]) -> list[tuple[int, int]]:
+    """Words are drawn from left to right, even in a line that is read the other way."""
+    ordered = []
+    for _, group in groupby(members, lambda each: (each[0], pages[each[0]][each[1]].line)):
+        line = list(group)
+        backwards = sum(_RIGHT_TO_LEFT.search(pages[page][index].text) is not None for page, index in line)
+        ordered += sorted(line, key=lambda each: -pages[each[0]][each[1]].left) if 2 * backwards > len(line) else line
+    return ordered
 
 
 def _own_words(words: list[Word], opening: str) -> int:

@@ -8,7 +8,7 @@ from studio.typesetting import Printable
 
 
 class LayOut(NamedTuple):
-    """Answered by `LaidOut` and then, if traced, by `Traced`. The pages are kept until the job is dropped."""
+    """Answered by `LaidOut` and then by `Read`. The pages are kept until the job is dropped."""
 
     job: int
     printable: Printable
@@ -39,9 +39,10 @@ class LaidOut(NamedTuple):
     sizes: list[Size]
 
 
-class Traced(NamedTuple):
+class Read(NamedTuple):
     job: int
-    words: Words
+    words: Words | None  # Of a traced layout.
+    warning: str
 
 
 class Drawn(NamedTuple):
@@ -52,6 +53,7 @@ class Drawn(NamedTuple):
 
 class Exported(NamedTuple):
     job: int
+    warning: str
 
 
 class Failed(NamedTuple):
@@ -60,4 +62,4 @@ class Failed(NamedTuple):
 
 
 Request = LayOut | Export | Draw | Drop
-Reply = LaidOut | Traced | Drawn | Exported | Failed
+Reply = LaidOut | Read | Drawn | Exported | Failed

@@ -6,15 +6,17 @@ import signal
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import TypeVar
 
+from native.pdf import omissions
 from native.pdf.file import PdfFile, runs_off, without_metadata
 from native.pdf.matching import place_words
-from native.pdf.messages import Draw, Drawn, Drop, Export, Exported, Failed, LaidOut, LayOut, Request, Traced
-from native.pdf.pages import Tile, Words
+from native.pdf.messages import Draw, Drawn, Drop, Export, Exported, Failed, LaidOut, LayOut, Read, Request
+from native.pdf.pages import Tile, Word, Words
 from studio.errors import UserError
 from studio.files import write_file
 from studio.typesetting import Printable, Typeset
@@ -111,18 +113,24 @@ class Worker:
         typeset = yield from self._typeset(printable, markup=markup, traced=traced)
         self._files[job] = file = PdfFile(typeset.pdf)
         self._replies.send(LaidOut(job, file.sizes))
-        if traced:
-            pages = []
-            for page in range(len(file.sizes)):
-                yield True
-                pages.append(file.words(page))
-            words = yield from self._aside(lambda: Words(place_words(pages, typeset)))
-            self._replies.send(Traced(job, words))
+        pages = yield from _words(file)
+        words = yield from self._aside(lambda: Words(place_words(pages, typeset)) if traced else None)
+        self._replies.send(Read(job, words, omissions.warning(pages, typeset)))
 
     def _export(self, request: Export) -> Steps[None]:
         typeset = yield from self._typeset(request.printable, markup=request.markup, traced=False)
+        with closing(PdfFile(typeset.pdf)) as file:
+            pages = yield from _words(file)
         write_file(request.path, without_metadata(typeset.pdf))
-        self._replies.send(Exported(request.job))
+        self._replies.send(Exported(request.job, omissions.warning(pages, typeset)))
+
+
+def _words(file: PdfFile) -> Steps[list[list[tuple[Word, int]]]]:
+    pages = []
+    for page in range(len(file.sizes)):
+        yield True
+        pages.append(file.words(page))
+    return pages
 
 
 def _explain(error: Exception) -> str:

@@ -11,15 +11,13 @@ from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.inferred import read_author
 from native.docx.journal import Journal
-from native.docx.layout import fields, labels, notes, tracing
+from native.docx.layout import fields, labels, notes, tabs, tracing
 from native.docx.layout.markup import Marker, remove_tracking
-from native.docx.layout.writing import isolate, put, twips
-from native.docx.names import AUTHOR, FALLBACK, RPR, RUN, TEXT, TEXT_BOX, W, ancestor, parent_of
+from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
 from native.docx.package import Package
 from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
-from native.docx.runs import set_text
 from studio.collection import collection_paused
 from studio.typesetting import Strand
 
@@ -40,10 +38,11 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
         places = tracing.places(index) if traced else {}
         if not markup and _accept_all(package, token):
             index = Index(package, Formatting.read(package))
-        long_notes, marker, numbers = notes.too_long(index), Marker(index.content), []
+        long_notes, marker, numbers = notes.unfit(index), Marker(index.content), []
         for paragraph in index.content.paragraphs:
             number = labels.write_out(paragraph)
-            fields.write_counts(paragraph)
+            fields.write_computed(paragraph)
+            tabs.clear_unused_stop(paragraph)
             marker.mark(paragraph, number)
             numbers += [] if number is None else [number]
         for part in revised_parts(package):
@@ -57,9 +56,9 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
         for part in package.story_parts():
             fields.freeze(package.tree(part), set(index.content.targets))
         has_comments = _prepare_comments(package, token, shown=markup, balloons=balloons)
-        strands = tracing.trace(package, places) if traced else []
+        strands = tracing.trace(package, places, inked=traced)
         labels.hang_in_tables(package, numbers)
-        _make_room_for_tabs(package, formatting.default_tab)
+        tabs.make_room_in_tables(package.tree(package.main), formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
         copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
         return Copy(package.to_bytes(), strands, has_comments)
@@ -85,17 +84,3 @@ def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bo
         # A balloon gives only initials, which do not tell the other side who wrote it.
         comment.attrib.update({AUTHOR: author, W + "initials": f"{author} " if balloons else COMMENT_INITIALS})
     return len(comments) > 0
-
-
-def _make_room_for_tabs(package: Package, width: float) -> None:
-    """In a table the engine breaks lines as if a tab had no width, and cuts off what then overruns the cell.
-
-    It does count a space's letter spacing, and does not draw it.
-    """
-    for tab in list(package.tree(package.main).iter(W + "tab")):
-        if parent_of(tab).tag == RUN and labels.is_in_table(tab):
-            isolate(tab).addprevious(run := tab.makeelement(RUN))
-            properties = etree.SubElement(run, RPR)
-            put(properties, "spacing", val=twips(width))
-            put(properties, "sz", val="2")
-            set_text(etree.SubElement(run, TEXT), " ")

@@ -8,16 +8,20 @@ from native.docx.scan import Field
 from studio.content import Paragraph
 
 _PARTS = (W + "fldChar", W + "instrText", W + "delInstrText")
+_LEFT_TO_ENGINE = ("PAGE", "NUMPAGES", "FORMCHECKBOX")
 _RECOMPUTED = frozenset({"REF", "NOTEREF", "SEQ", "DATE", "TIME", "FILENAME", "USERNAME"})
 
 
-def write_counts(paragraph: Paragraph) -> None:
-    """A LISTNUM field's last element becomes its number, so that what is known about that element still holds."""
+def write_computed(paragraph: Paragraph) -> None:
+    """Those whose result Word never stores. The last element becomes the text, so what is known about it holds."""
     source = source_of(paragraph)
-    counted = {each.element: paragraph.inlines[each.offset].shown for each in source.objects if each.field}
-    for field in source.scan.fields if counted else ():
+    if not source.scan.fields:
+        return
+    shown = {leaf: text for text, leaf in source.scan.pieces}
+    shown |= {each.element: paragraph.inlines[each.offset].shown for each in source.objects if each.field}
+    for field in source.scan.fields:
         begin, end = field.begin, field.end
-        if begin is None or end is None or end not in counted:
+        if begin is None or end is None or end not in shown or field.words[0] in _LEFT_TO_ENGINE:
             continue
         if begin is end:
             end.addprevious(run := end.makeelement(RUN))
@@ -28,7 +32,7 @@ def write_counts(paragraph: Paragraph) -> None:
                 remove(part)
         end.clear()
         end.tag = TEXT
-        set_text(end, counted[end])
+        set_text(end, shown[end])
 
 
 def freeze(root: Element, bookmarks: set[str]) -> None:

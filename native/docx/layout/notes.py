@@ -14,6 +14,7 @@ from native.docx.names import (
     PPR,
     RPR,
     SECTION,
+    TABLE,
     TEXT,
     Element,
     R,
@@ -34,7 +35,7 @@ from studio.looks import TextLook
 
 _ENGINE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
 _SHARE_OF_PAGE = 0.45  # The most that one paragraph's footnotes may take.
-_MOVED = "is too long for this page, and is printed at the end of the document."
+_MOVED = "does not fit on this page, and is printed at the end of the document."
 
 
 def write_numbers(package: Package, index: Index) -> None:
@@ -71,8 +72,10 @@ def _as_text(element: Element, text: str) -> None:
     set_text(element, text)
 
 
-def too_long(index: Index) -> list[tuple[str, Element]]:
-    """The names and elements of the footnotes that would leave a page nearly empty, or run off it."""
+def unfit(index: Index) -> list[tuple[str, Element]]:
+    """The names and elements of the footnotes that would leave a page nearly empty or run off it, or whose table
+    the engine would drop.
+    """
     content, found = index.content, []
     for paragraph in content.paragraphs_of(content.body):
         room = 0.0
@@ -80,7 +83,7 @@ def too_long(index: Index) -> list[tuple[str, Element]]:
             if (note := index.note(each.element)) is not None:
                 room = room or _page_height(each.element) * _SHARE_OF_PAGE
                 height = sum(_height(part, content) for part in map(index.paragraph, note.iter(PARAGRAPH)) if part)
-                if height >= room:
+                if height >= room or next(note.iter(TABLE), None) is not None:
                     found.append((f"Footnote {paragraph.inlines[each.offset].shown}".strip(), note))
                 else:
                     room -= height

@@ -13,6 +13,7 @@ from native.docx.formatting import Formatting
 from native.docx.index import Index, source_of
 from native.docx.layout.writing import set_colour
 from native.docx.names import RPR, RUN, TEXT_BOX, VAL, Element, W, ancestor, child, colour
+from native.docx.notes import NOTE_KINDS
 from native.docx.package import Package
 from native.docx.properties import read_properties
 from studio.content import OBJECT, Paragraph, Story
@@ -53,19 +54,24 @@ class _Draft:
         self.positions.append(NO_POSITION)
 
 
-def trace(package: Package, known: Places) -> list[Strand]:
-    content = Index(package, Formatting.read(package)).content
+def trace(package: Package, known: Places, *, inked: bool) -> list[Strand]:
+    index = Index(package, Formatting.read(package))
+    content = index.content
+    cited = {content.targets.get(key) for key in index.referrers}
     parts = filter(None, [*package.story_parts(), package.related("styles")])
     used = (colour(each.get(VAL)) for part in parts for each in package.tree(part).iter(W + "color"))
     taken = {int(each[1:], 16) for each in used if each}
     body = _Draft()
     drafts: dict[object, _Draft] = {"body": body}
     for story in content.stories:
-        for paragraph in content.paragraphs_of(story):
+        paragraphs = list(content.paragraphs_of(story))
+        if story.kind in NOTE_KINDS and cited.isdisjoint(each.id for each in paragraphs):
+            continue  # A note that nothing refers to is on no page.
+        for paragraph in paragraphs:
             key = _strand_of(story, paragraph)
             draft = drafts.get(key) or drafts.setdefault(key, _Draft(story.kind in ("header", "footer")))
             draft.add(paragraph, known)
-            if draft is not body:
+            if inked and draft is not body:
                 _ink(paragraph, draft, taken)
     return [Strand("".join(d.pieces), d.positions, frozenset(d.inks.values()), d.repeats) for d in drafts.values()]
 

@@ -1,0 +1,64 @@
+"""Reads PDFs for tests, with none of the product's own matching."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+
+import pymupdf
+
+from native.pdf.output import exported
+
+_OPENING = 8  # Characters after a number that show whose number it is.
+
+
+def pdf_of(document, *, markup):
+    return exported(document.printable(), markup=markup).pdf
+
+
+def page_texts(pdf):
+    with pymupdf.open(stream=pdf) as file:
+        return [" ".join(page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP).split()) for page in file]
+
+
+def pdf_text(pdf):
+    return " ".join(page_texts(pdf))
+
+
+def _squeezed(text):
+    return re.sub(r"[—\s\u00ad\u200b]", "", text).upper().replace("\u2011", "-").replace("\u2010", "-")
+
+
+def numbered_openings(content, *, markup):
+    """Each number that the Review view shows, with the words that follow it."""
+    found, carried = [], ""
+    for paragraph in content.paragraphs:
+        shown, offset, pieces, numbers = carried, 0, [], []
+        if not (paragraph.label or paragraph.inlines or paragraph.marks):
+            carried = ""
+            continue
+        look, counted = paragraph.look(), {each.offset for each in paragraph.source.objects if each.field}
+        for span in look.spans:
+            for at in range(offset, offset + span.length):
+                if not span.look.hidden and (markup or not paragraph.is_marked(at, "deleted")):
+                    numbers += [len(pieces)] * (at in counted)
+                    pieces.append(span.text if at in paragraph.inlines else span.text[at - offset])
+            offset += span.length
+        shown += "".join(pieces)
+        found += [(pieces[at], _squeezed("".join(pieces[at + 1 :]))[:_OPENING]) for at in numbers]
+        carried = shown if not markup and paragraph.is_marked(len(paragraph.text), "deleted") else ""
+        is_gone = not markup and paragraph.is_marked(len(paragraph.text), "deleted")
+        if paragraph.label.strip() and not look.label.hidden and not is_gone:
+            found.append((paragraph.label, _squeezed(shown)[:_OPENING]))
+    return found
+
+
+def missing_numbers(openings, pdf):
+    """Those that the PDF does not have as often as it should, at the start of a word."""
+    words = [_squeezed(each) for each in re.split(r"[\s—]", pdf_text(pdf))]
+    starts = sorted("".join(words[at : at + 24]) for at in range(len(words)))
+    wanted = Counter(_squeezed(label) + text for label, text in openings)
+    return [
+        each
+        for each, count in wanted.items()
+        if bisect_left(starts, each + "\U0010ffff") - bisect_left(starts, each) < count
+    ]
