@@ -18,7 +18,7 @@ class Strand(NamedTuple):
 class Typeset(NamedTuple):
     pdf: bytes
     strands: Sequence[Strand] = ()  # The first is the body, which has every ink that no other claims.
-    balloon: str = ""  # How a comment in the margin begins. A page's comments are drawn after all its text.
+    balloon: str = ""  # How a comment in the margin begins.
     balloon_pages: Sequence[int] = ()
     comment_mark: str = ""  # A pattern for what stands in the text for a comment that is listed at the end.
 

@@ -1,15 +1,17 @@
 """Finds the stretch of a document's text that each word on its pages stands for.
 
-Both sides are compared without their spaces, since a PDF has only gaps. A match counts only where it explains most
-of a line or is long, so a word that the diff paired by chance is left with no range.
+Both sides are compared without their spaces, since a PDF has only gaps. A match counts only where it explains a
+whole line or, last of all, most of one, so a word that the diff paired by chance is left with no range.
 """
 
+import math
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
@@ -20,7 +22,9 @@ from studio.typesetting import NO_POSITION, Strand, Typeset
 
 _CONVINCING = 20  # So many characters in a row do not agree by chance.
 _MOST_OF_A_LINE = 2 / 3
-_PASSES = 4  # The cells of a row that runs over a page are out of order, and each pass takes some more of them.
+_SLACK = 8  # Characters: the room that a page number or a lost symbol can take.
+_PHRASE = 4
+_PASSES = 8
 _TOKEN = re.compile(rf"[^\W{IDEOGRAPHS}]+|\S")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LEADER = re.compile(r"\.{4,}")
@@ -33,6 +37,10 @@ class _Run(NamedTuple):
     printed: int
     written: int
     length: int
+
+    @property
+    def drift(self) -> int:
+        return self.written - self.printed
 
 
 class _Side(NamedTuple):
@@ -70,7 +78,8 @@ def place_words(pages: Sequence[Sequence[tuple[Word, int]]], typeset: Typeset) -
     placed = [[word for word, _ in page] for page in pages]
     groups: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for number, page in enumerate(pages if typeset.strands else ()):
-        for index, (_, ink) in enumerate(page[: _own_words(placed[number], typeset.balloon)]):
+        edge = _balloon_edge(placed[number], typeset.balloon) if number in typeset.balloon_pages else math.inf
+        for index, ink in ((index, ink) for index, (word, ink) in enumerate(page) if word.left < edge):
             strand = by_ink.get(ink, 0)
             groups.setdefault((strand, number if typeset.strands[strand].repeats else 0), []).append((number, index))
     for (strand, _), members in groups.items():
@@ -94,14 +103,14 @@ def _in_reading_order(members: list[tuple[int, int]], pages: list[list[Word]]) -
     return ordered
 
 
-def _own_words(words: list[Word], opening: str) -> int:
-    """How many come before the comments in the margin, which stand clear of all the text."""
+def _balloon_edge(words: list[Word], opening: str) -> float:
+    """Where the comments in the margin begin. They stand clear of all the text that is drawn before them."""
     count, right = len(opening.split()), 0.0
-    for index, word in enumerate(words if opening else ()):
+    for index, word in enumerate(words):
         if word.left > right and " ".join(each.text for each in words[index : index + count]).startswith(opening):
-            return index
+            return word.left - 1
         right = max(right, word.right)
-    return len(words)
+    return math.inf
 
 
 def _ranges(words: list[str], lines: list[tuple[int, int]], strand: Strand) -> Iterator[tuple[int, int]]:
@@ -127,15 +136,28 @@ def _partners(printed: _Side, written: _Side, line_edges: list[int], *, is_short
     """For each printed character, the written one that it is, or -1."""
     partners = [-1] * line_edges[-1]
     used = bytearray(sum(map(len, written.tokens)))
-    for attempt in range(_PASSES):
-        runs = [each for each in _runs(printed, written) if not attempt or is_short or each.length >= _CONVINCING]
-        pieces = runs if is_short else [piece for run in runs for piece in _credible(run, line_edges)]
+
+    def take(pieces: Iterable[_Run]) -> bool:
+        nonlocal printed, written
+        before = len(printed.tokens)
         for start, origin, length in pieces:
             partners[start : start + length] = range(origin, origin + length)
             used[origin : origin + length] = b"\1" * length
-        printed = _only(printed, [max(partners[at : at + len(each)]) < 0 for each, at in zip(*printed, strict=True)])
-        written = _only(written, [1 not in used[at : at + len(each)] for each, at in zip(*written, strict=True)])
-        if not (pieces and printed.tokens and written.tokens):
+        printed = _only(printed, [partners[at] < 0 for at in printed.offsets])
+        written = _only(written, [not used[at] for at in written.offsets])
+        return len(printed.tokens) < before
+
+    if is_short:  # A header's lines are known by their ink, so there is nothing to mistake them for.
+        take(_runs(printed, written, 1))
+        take(_runs(printed, written, 1))
+        return partners
+    take(_whole_lines(_runs(printed, written, 1), line_edges))
+    # The cells of a row that runs over a page are out of order, and each pass takes some more of them.
+    for _ in range(_PASSES):
+        if not take(_whole_lines(_runs(printed, written, _PHRASE), line_edges)):
+            break
+    for _ in range(_PASSES):
+        if not take(_most_of_lines(_runs(printed, written, 1), line_edges, used)):
             break
     return partners
 
@@ -145,7 +167,8 @@ def _only(side: _Side, kept: list[bool]) -> _Side:
     return _Side([side.tokens[index] for index in indexes], [side.offsets[index] for index in indexes])
 
 
-def _runs(printed: _Side, written: _Side) -> list[_Run]:
+def _runs(printed: _Side, written: _Side, phrase: int) -> list[_Run]:
+    """Compares `phrase` tokens at a time. With several, passages that only resemble each other are not paired."""
     runs: list[_Run] = []
 
     def add(start: int, origin: int, length: int) -> None:
@@ -156,7 +179,8 @@ def _runs(printed: _Side, written: _Side) -> list[_Run]:
 
     at = other = 0
     sizes = len(printed.tokens), len(written.tokens)
-    for start, end, origin, finish in [*differences(printed.tokens, written.tokens), (sizes[0], 0, sizes[1], 0)]:
+    phrases = (list(zip_longest(*(side.tokens[skip:] for skip in range(phrase)))) for side in (printed, written))
+    for start, end, origin, finish in [*differences(*phrases), (sizes[0], 0, sizes[1], 0)]:
         for one, two in zip(range(at, start), range(other, origin), strict=True):
             add(printed.offsets[one], written.offsets[two], len(printed.tokens[one]))
         # A word can be broken at the end of a line, or run into the next cell's.
@@ -177,10 +201,29 @@ def _stretch(side: _Side, start: int, end: int) -> str:
     return text
 
 
-def _credible(run: _Run, line_edges: list[int]) -> Iterator[_Run]:
+def _by_line(run: _Run, line_edges: list[int]) -> Iterator[tuple[int, _Run]]:
     line, end = bisect_right(line_edges, run.printed) - 1, run.printed + run.length
     while line + 1 < len(line_edges) and line_edges[line] < end:
         low, high = max(line_edges[line], run.printed), min(line_edges[line + 1], end)
-        if high - low >= min(_CONVINCING, _MOST_OF_A_LINE * (line_edges[line + 1] - line_edges[line])):
-            yield _Run(low, run.written + low - run.printed, high - low)
+        yield line, _Run(low, run.written + low - run.printed, high - low)
         line += 1
+
+
+def _whole_lines(runs: list[_Run], line_edges: list[int]) -> Iterator[_Run]:
+    for run in (each for each in runs if each.length >= _CONVINCING):
+        for line, piece in _by_line(run, line_edges):
+            if piece.length == line_edges[line + 1] - line_edges[line]:
+                yield piece
+
+
+def _most_of_lines(runs: list[_Run], line_edges: list[int], used: bytearray) -> Iterator[_Run]:
+    """Lines that are short, or differ by a page number. Their text must border on what is already matched."""
+    for line, group in groupby((each for run in runs for each in _by_line(run, line_edges)), itemgetter(0)):
+        pieces = [piece for _, piece in group]
+        longest = max(pieces, key=lambda each: each.length)
+        pieces = [each for each in pieces if abs(each.drift - longest.drift) <= _SLACK]
+        start, end = pieces[0].written - _SLACK, pieces[-1].written + pieces[-1].length + _SLACK
+        is_anchored = start <= 0 or end >= len(used) or 1 in used[start:end] or longest.length >= _CONVINCING
+        length = line_edges[line + 1] - line_edges[line]
+        if is_anchored and sum(each.length for each in pieces) >= _MOST_OF_A_LINE * length:
+            yield from pieces

@@ -1,0 +1,232 @@
+import pickle
+from contextlib import closing
+from itertools import pairwise
+
+import pymupdf
+import pytest
+
+from native.docx.document import WordDocument
+from native.docx.sample import sample_agreement
+from native.pdf.file import PdfFile
+from native.pdf.matching import place_words
+from native.pdf.output import exported
+from studio.content import UNTRACKED
+from surfaces.palette import AuthorColours
+from tests.native.test_numbering import LEVELS, item, lists
+from tests.support.documents import (
+    ME,
+    docx,
+    edited,
+    field,
+    footnote,
+    note_reference,
+    opened,
+    p,
+    prefixed,
+    r,
+    read,
+    row,
+    span,
+    table,
+    text_box,
+    xml_of,
+)
+from tests.support.outside_tools import corpus_files
+from tests.support.pages import missing_numbers, numbered_openings, page_texts, pdf_of, pdf_text
+
+WIDE = '<tblPr><tblW w="8000" type="dxa"/><tblLayout type="fixed"/></tblPr>'
+
+
+def wide_table(*rows):
+    return table(*rows).replace("<tblPr/>", WIDE).replace('w="2000"', 'w="4000"')
+
+
+def placed(document, *, markup=True, balloons=True):
+    typeset = pickle.loads(pickle.dumps(document.printable())).typeset(markup=markup, traced=True, balloons=balloons)
+    with closing(PdfFile(typeset.pdf)) as file:
+        return place_words([file.words(page) for page in range(len(file.sizes))], typeset)
+
+
+def colours_in(pdf):
+    with pymupdf.open(stream=pdf) as file:
+        lines = [line for block in file[0].get_text("dict")["blocks"] for line in block["lines"]]
+    return {each["text"].strip(): f"#{each['color']:06x}" for line in lines for each in line["spans"]}
+
+
+def rules_in(pdf, word):
+    """How far down a word each line drawn across it is, from 0 to 1."""
+    with pymupdf.open(stream=pdf) as file:
+        box = file[0].search_for(word)[0]
+        areas = [each["rect"] for each in file[0].get_drawings()]
+    middle = (box.x0 + box.x1) / 2
+    return [
+        (each.y0 - box.y0) / box.height for each in areas if each.x0 < middle < each.x1 and box.y0 < each.y0 < box.y1
+    ]
+
+
+@pytest.mark.parametrize("path", corpus_files("**/*.docx"))
+def test_the_clause_numbers_on_the_pages_are_the_review_views(corpus, path):
+    document = read(path.read_bytes())
+    content = document.content
+    # With no change and no comment, the two copies are one and the same.
+    for markup in (True, False) if content.changes or content.threads else (False,):
+        if openings := numbered_openings(content, markup=markup):
+            pdf = document.printable().typeset(markup=markup, traced=False).pdf
+            assert missing_numbers(openings, pdf) == []
+
+
+def test_that_check_notices_a_wrong_number():
+    right = opened(item(0, text="Fees"), item(1, text="Interest"), numbering=lists(*LEVELS))
+    wrong = opened(item(0, text="Fees"), item(1), item(1, text="Interest"), numbering=lists(*LEVELS))
+    openings = numbered_openings(right.content, markup=True)
+    assert missing_numbers(openings, pdf_of(wrong, markup=True)) == ["1.1INTEREST"]
+
+
+def test_numbers_are_written_out_in_text_tables_and_fields_and_a_deleted_clause_takes_none():
+    clauses = item(0, text="Fees"), item(1, text="{-Gone-}¶-"), item(1, text=f"Pay {field('LISTNUM')} now")
+    document = opened(*clauses, wide_table(row(item(1, text="Cell"))), "End", numbering=lists(*LEVELS))
+    assert pdf_text(pdf_of(document, markup=True)) == "1. Fees 1.1 Gone 1.1 Pay (a) now 1.2 Cell End"
+    assert pdf_text(pdf_of(document, markup=False)) == "1. Fees 1.1 Pay (a) now 1.2 Cell End"
+
+
+def test_a_cross_reference_keeps_its_stored_text():
+    document = opened("See clause " + field(r"REF _Ref1 \r \h", "4.2") + " below")
+    assert pdf_text(pdf_of(document, markup=False)) == "See clause 4.2 below"
+
+
+def test_changes_are_underlined_or_struck_in_the_review_views_colours_with_a_bar():
+    body = "Pay {-late-} or {+early+}", p("{+Bobs+}", by="Bob"), "Same"
+    document = opened(*body, header=p("{+Heading+}", by="Bob"))
+    colours, pdf = AuthorColours(), pdf_of(document, markup=True)
+    colours.meet(change.author for change in document.content.changes)
+    found = colours_in(pdf)
+    assert found["late"] == found["early"] == colours.in_text("Ann")
+    assert found["Bobs"] == found["Heading"] == colours.in_text("Bob") != found["late"]
+    assert found["Same"] == "#000000"
+    (struck,), (underlined,) = rules_in(pdf, "late"), rules_in(pdf, "early")
+    assert struck < 0.7 < underlined
+    assert rules_in(pdf, "Same") == []
+    with pymupdf.open(stream=pdf) as file:
+        bars = [each["rect"] for each in file[0].get_drawings() if each["rect"].x1 < 60]
+        beside = [any(bar.y0 < file[0].search_for(word)[0].y0 + 6 < bar.y1 for bar in bars) for word in ("Pay", "Same")]
+    assert beside == [True, False]
+
+
+def test_comments_are_printed_only_with_markup():
+    document = opened("Pay {-30-}{+45+} days")
+    document.add_comment(span(document.content, "days"), "Too long?", ME)
+    assert pdf_text(pdf_of(document, markup=True)) == "Pay 3045 days Commented [Reviewer 1]: Too long?"
+    assert pdf_text(pdf_of(document, markup=False)) == "Pay 45 days"
+
+
+def test_comments_too_many_for_the_margin_are_listed_at_the_end():
+    document = opened(*[f"Clause{n}x applies" for n in range(12)])
+    for n in range(12):
+        document.add_comment(span(document.content, f"Clause{n}x"), f"{'We object. ' * 50}End{n}x", ME)
+    text = pdf_text(pdf_of(document, markup=True))
+    assert all(f"End{n}x" in text for n in range(12))
+    first = placed(document, balloons=False)[0][0]
+    assert (first.start, first.end) == span(document.content, "Clause0x")
+
+
+def test_a_footnote_longer_than_a_page_is_printed_whole():
+    note = " ".join(f"n{n}" for n in range(1500))
+    document = opened("Before", f"Cited{note_reference(1)}", "After", footnotes=footnote(1, note))
+    pages = page_texts(pdf_of(document, markup=False))
+    assert pages[0].startswith("Before Cited1 After Footnote 1 n0 n1")
+    assert set(note.split()) <= set(" ".join(pages).split())
+
+
+def test_footnotes_take_the_documents_own_numbers():
+    section = '<sectPr><footnotePr><numFmt val="upperLetter"/><numStart val="3"/></footnotePr></sectPr>'
+    document = opened(f"Cited {note_reference(1)}", section, footnotes=footnote(1, "<r><footnoteRef/></r> Note"))
+    found = colours_in(pdf_of(document, markup=False))
+    assert [text for text, colour in found.items() if colour != "#ffffff"] == ["Cited", "C", "C Note"]
+
+
+def test_a_tab_in_a_cell_cuts_no_text_off():
+    text = "a little more " * 12
+    document = opened(wide_table(row(f"(a)<r><tab/></r>{text}", "x")), "End")
+    assert pdf_text(pdf_of(document, markup=False)) == f"(a) {text}x End"
+
+
+def test_text_that_the_engine_drops_is_reported():
+    assert exported(opened("Whole", "text").printable(), markup=False).warning == ""
+    off_the_page = p("Indemnity", '<ind left="14000" right="-9000"/>')
+    assert "“indemnity”" in exported(opened("Whole", off_the_page).printable(), markup=False).warning
+
+
+@pytest.mark.parametrize("markup", [True, False])
+def test_no_token_hidden_text_or_metadata_is_exported(markup):
+    sent = edited(
+        sample_agreement(),
+        "</cp:coreProperties>",
+        "<cp:category>Falcon</cp:category></cp:coreProperties>",
+        "docProps/core.xml",
+    )
+    hidden = prefixed(p("Slipped " + r("Walkaway", "<vanish/>")))
+    document = WordDocument(edited(sent, "<w:body>", f"<w:body>{hidden}"), "Falcon.docx", "5ec2e7")
+    document.reveal_untracked(sent, ME.moment)
+    assert "5ec2e7" in xml_of(document)
+    pdf = pdf_of(document, markup=markup)
+    with pymupdf.open(stream=pdf) as file:
+        assert {key for key, value in file.metadata.items() if value} == {"format"}
+        assert not file.get_xml_metadata()
+        inside = file.tobytes(expand=255).decode("latin-1")
+    for secret in ("5ec2e7", "Walkaway", "Falcon"):
+        assert secret not in inside + pdf_text(pdf)
+    assert colours_in(pdf)["Slipped"] == (AuthorColours().in_text(UNTRACKED) if markup else "#000000")
+
+
+@pytest.mark.parametrize("markup", [True, False])
+def test_each_word_stands_for_its_own_place_where_every_story_says_the_same(markup):
+    same = "The Supplier shall pay"
+    clauses = [item(0, text=f"{same} {{-late -}}b{n}{note_reference(n) if n % 20 == 1 else ''}") for n in range(70)]
+    notes = "".join(footnote(n, f"{same} f{n}") for n in range(1, 70, 20))
+    cells = wide_table(row(f"{same} c1", f"{same} c2"))
+    parts = {"footnotes": notes, "header": f"{same} h", "footer": f"{same} g", "numbering": lists(*LEVELS)}
+    document = read(docx(*clauses, cells, f"End{text_box(f'{same} t')}", **parts))
+    content, pages = document.content, placed(document, markup=markup)
+    assert len(pages) > 2
+    words = [word for page in pages for word in page]
+    for at in [at for at, word in enumerate(words) if word.text == "The"]:
+        tag = next(each.text for each in words[at + 4 :] if each.text != "late")
+        paragraph = content.paragraph_at(words[at].start)
+        assert words[at].start == paragraph.start
+        assert paragraph.plain().replace("[", "").replace("]", "").endswith(f" {tag}")
+    assert [word.text for word in words if not word.is_placed] == [f"{n}." for n in range(1, 71)]
+    assert ("late" in [word.text for word in words]) == markup
+
+
+def test_the_cells_of_a_row_that_runs_over_a_page_keep_their_places():
+    left, right = (" ".join(f"{side}{n} shall pay" for n in range(260)) for side in "LR")
+    document = opened(wide_table(row(left, right)), "End")
+    pages = placed(document)
+    assert len(pages) > 1
+    for page in pages:
+        for word, following in pairwise(page):
+            if word.text[0] in "LR":
+                assert word.start == document.content.text.index(f"{word.text} ")
+                assert following.start == word.end + 1 or following.line != word.line
+
+
+def test_page_numbers_and_comments_stand_for_nothing():
+    document = opened("Clause 1 applies here", footer=f"Page {field('PAGE', '7')}")
+    document.add_comment(span(document.content, "applies"), "Clause 1 applies here", ME)
+    unplaced = [word.text for word in placed(document)[0] if not word.is_placed]
+    assert unplaced == ["1", "Commented", "[Reviewer", "1]:", "Clause", "1", "applies", "here"]
+
+
+def test_right_to_left_words_are_placed():
+    document = opened(p(r("שלום עולם זה הסכם בין הצדדים", "<rtl/>"), "<bidi/>"))
+    found = {word.text: (word.start, word.end) for word in placed(document)[0]}
+    assert found == {word: span(document.content, word) for word in document.content.text.split()}
+
+
+def test_nearly_every_word_of_a_real_contract_is_placed_on_its_own_text(corpus):
+    document = read((corpus / "legal" / "uk-contract-definitions.docx").read_bytes())
+    content = document.content
+    labels = {paragraph.label for paragraph in content.paragraphs}
+    words = [word for page in placed(document) for word in page if word.text not in labels]
+    right = [word for word in words if content.text[word.start : word.end].upper() == word.text.upper()]
+    assert len(right) > 0.995 * len(words)
