@@ -179,7 +179,8 @@ def _runs(printed: _Side, written: _Side, phrase: int) -> list[_Run]:
 
     at = other = 0
     sizes = len(printed.tokens), len(written.tokens)
-    phrases = (list(zip_longest(*(side.tokens[skip:] for skip in range(phrase)))) for side in (printed, written))
+    shifted = ([side.tokens[skip:] for skip in range(phrase)] for side in (printed, written))
+    phrases = (list(zip_longest(*each, fillvalue=object())) for each in shifted)
     for start, end, origin, finish in [*differences(*phrases), (sizes[0], 0, sizes[1], 0)]:
         for one, two in zip(range(at, start), range(other, origin), strict=True):
             add(printed.offsets[one], written.offsets[two], len(printed.tokens[one]))
@@ -217,7 +218,7 @@ def _whole_lines(runs: list[_Run], line_edges: list[int]) -> Iterator[_Run]:
 
 
 def _most_of_lines(runs: list[_Run], line_edges: list[int], used: bytearray) -> Iterator[_Run]:
-    """Lines that are short, or differ by a page number. Their text must border on what is already matched."""
+    """Lines that are short, or differ in one place, as by a page number. Their text must border on what is already matched."""
     for line, group in groupby((each for run in runs for each in _by_line(run, line_edges)), itemgetter(0)):
         pieces = [piece for _, piece in group]
         longest = max(pieces, key=lambda each: each.length)
@@ -225,5 +226,5 @@ def _most_of_lines(runs: list[_Run], line_edges: list[int], used: bytearray) -> 
         start, end = pieces[0].written - _SLACK, pieces[-1].written + pieces[-1].length + _SLACK
         is_anchored = start <= 0 or end >= len(used) or 1 in used[start:end] or longest.length >= _CONVINCING
         length = line_edges[line + 1] - line_edges[line]
-        if is_anchored and sum(each.length for each in pieces) >= _MOST_OF_A_LINE * length:
+        if is_anchored and len(pieces) <= 2 and sum(each.length for each in pieces) >= _MOST_OF_A_LINE * length:
             yield from pieces

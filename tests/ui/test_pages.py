@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from operator import attrgetter
+from types import SimpleNamespace
 
 import pymupdf
 import pytest
@@ -11,6 +12,7 @@ from PySide6.QtGui import QPageRanges
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication
 
+from native.docx.layout.printable import WordPrintable
 from studio.review import editing, notes
 from surfaces import palette
 from tests.support.documents import docx, field, p, span
@@ -177,6 +179,17 @@ def test_a_killed_worker_is_reported_and_trying_again_recovers(reader, qtbot):
     reader.wait()
     assert reader.pane.top_position == reader.within(50, "Part50")[0]
     assert min(reader.colours(reader.within(89, "Supplier"))) < "#4"
+
+
+def test_a_failed_layout_says_why_and_can_be_tried_again(reader, qtbot):
+    copies = [WordPrintable(DRAFT, "draft.docx", ""), WordPrintable(b"not a zip", "draft.docx", "")]
+    reader.pane.show()
+    reader.pane.show_document(reader.content, lambda review: SimpleNamespace(printable=copies.pop), markup=True)
+    reader.until(reader.status.retry.isVisible)
+    assert "draft.docx" in reader.status.label.text()
+    qtbot.mouseClick(reader.status.retry, LEFT)
+    reader.wait()
+    assert reader.view.words_on(0)[0].text == "Part0:"
 
 
 def test_export_needs_no_pages_on_screen_holds_no_note_and_reports_failure(reader, tmp_path):

@@ -19,7 +19,8 @@ from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
 from studio.collection import collection_paused
-from studio.typesetting import Strand
+from studio.content import Content
+from studio.typesetting import NO_POSITION, Strand
 
 COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 
@@ -57,6 +58,7 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
             fields.freeze(package.tree(part), set(index.content.targets))
         has_comments = _prepare_comments(package, token, shown=markup, balloons=balloons)
         strands = tracing.trace(package, places, inked=traced)
+        strands += [_comments(index.content)] * has_comments
         labels.hang_in_tables(package, numbers)
         tabs.make_room_in_tables(package.tree(package.main), formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
@@ -70,6 +72,13 @@ def _accept_all(package: Package, token: str) -> bool:
     known = [each for each in revisions if each.scope is not Scope.UNKNOWN]
     resolve(package, known, Journal(package, recording=False), accept=True)
     return bool(revisions)
+
+
+def _comments(content: Content) -> Strand:
+    """They stand for none of the text, but must not go missing unnoticed."""
+    comments = (each for thread in content.threads if thread.range for each in thread.comments)
+    text = "\n".join(each.text for each in comments).replace("[Picture]", "")
+    return Strand(text, [NO_POSITION] * len(text))
 
 
 def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> bool:
