@@ -218,7 +218,7 @@ def _whole_lines(runs: list[_Run], line_edges: list[int]) -> Iterator[_Run]:
 
 
 def _most_of_lines(runs: list[_Run], line_edges: list[int], used: bytearray) -> Iterator[_Run]:
-    """Lines that are short, or differ in one place, as by a page number. Their text must border on what is already matched."""
+    """Lines that are short or differ in one place, as by a page number. They must border on matched text."""
     for line, group in groupby((each for run in runs for each in _by_line(run, line_edges)), itemgetter(0)):
         pieces = [piece for _, piece in group]
         longest = max(pieces, key=lambda each: each.length)

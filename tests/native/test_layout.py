@@ -26,6 +26,7 @@ from tests.support.documents import (
     r,
     read,
     row,
+    signed,
     span,
     table,
     text_box,
@@ -112,6 +113,12 @@ def test_changes_are_underlined_or_struck_in_the_review_views_colours_with_a_bar
     assert beside == [True, False]
 
 
+def test_a_deleted_drawing_is_said_to_be_deleted():
+    document = opened(f"See <del {signed()}>{text_box('Plan')}</del>")
+    assert "[Text box deleted]" in pdf_text(pdf_of(document, markup=True))
+    assert pdf_text(pdf_of(document, markup=False)) == "See"
+
+
 def test_comments_are_printed_only_with_markup():
     document = opened("Pay {-30-}{+45+} days")
     document.add_comment(span(document.content, "days"), "Too long?", ME)
@@ -127,6 +134,11 @@ def test_comments_too_many_for_the_margin_are_listed_at_the_end():
     assert all(f"End{n}x" in text for n in range(12))
     first = placed(document, balloons=False)[0][0]
     assert (first.start, first.end) == span(document.content, "Clause0x")
+
+
+def test_a_comment_that_would_get_no_balloon_is_still_printed(corpus):
+    document = read((corpus / "comments" / "docx2python-threads-resolved.docx").read_bytes())
+    assert "Comment on a picture" in pdf_text(pdf_of(document, markup=True))
 
 
 def test_a_footnote_longer_than_a_page_is_printed_whole():

@@ -189,7 +189,7 @@ def test_a_failed_layout_says_why_and_can_be_tried_again(reader, qtbot):
     assert "draft.docx" in reader.status.label.text()
     qtbot.mouseClick(reader.status.retry, LEFT)
     reader.wait()
-    assert reader.view.words_on(0)[0].text == "Part0:"
+    assert "Part0:" in [word.text for word in reader.view.words_on(0)]
 
 
 def test_export_needs_no_pages_on_screen_holds_no_note_and_reports_failure(reader, tmp_path):

@@ -19,7 +19,7 @@ from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
 from studio.collection import collection_paused
-from studio.content import Content
+from studio.content import Comment
 from studio.typesetting import NO_POSITION, Strand
 
 COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
@@ -28,7 +28,7 @@ COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 class Copy(NamedTuple):
     data: bytes
     strands: list[Strand]
-    has_comments: bool
+    comments: int  # How many are to be printed.
 
 
 def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, balloons: bool) -> Copy:
@@ -56,14 +56,15 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
         remove_hidden_text(package)
         for part in package.story_parts():
             fields.freeze(package.tree(part), set(index.content.targets))
-        has_comments = _prepare_comments(package, token, shown=markup, balloons=balloons)
+        _prepare_comments(package, token, shown=markup, balloons=balloons)
+        comments = [each for thread in index.content.threads if markup and thread.range for each in thread.comments]
         strands = tracing.trace(package, places, inked=traced)
-        strands += [_comments(index.content)] * has_comments
+        strands += [_strand_of(comments)]
         labels.hang_in_tables(package, numbers)
         tabs.make_room_in_tables(package.tree(package.main), formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
         copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
-        return Copy(package.to_bytes(), strands, has_comments)
+        return Copy(package.to_bytes(), strands, len(comments))
 
 
 def _accept_all(package: Package, token: str) -> bool:
@@ -74,16 +75,15 @@ def _accept_all(package: Package, token: str) -> bool:
     return bool(revisions)
 
 
-def _comments(content: Content) -> Strand:
+def _strand_of(comments: list[Comment]) -> Strand:
     """They stand for none of the text, but must not go missing unnoticed."""
-    comments = (each for thread in content.threads if thread.range for each in thread.comments)
     text = "\n".join(each.text for each in comments).replace("[Picture]", "")
     return Strand(text, [NO_POSITION] * len(text))
 
 
-def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> bool:
+def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> None:
     if (comments := package.related_tree("comments")) is None:
-        return False
+        return
     if not shown:
         etree.strip_elements(comments, W + "comment")
         for part in package.story_parts():
@@ -92,4 +92,3 @@ def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bo
         author = read_author(comment.get(AUTHOR, ""), token)[1]
         # A balloon gives only initials, which do not tell the other side who wrote it.
         comment.attrib.update({AUTHOR: author, W + "initials": f"{author} " if balloons else COMMENT_INITIALS})
-    return len(comments) > 0

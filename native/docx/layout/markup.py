@@ -5,11 +5,12 @@ from lxml import etree
 from native.docx.index import source_of
 from native.docx.inferred import LIVE_SPELLING
 from native.docx.layout.writing import new_run, put, set_colour
-from native.docx.names import AUTHOR, PPR, RPR, RUN, WRAPPERS, Element, M, W, parent_of, remove
+from native.docx.names import AUTHOR, PPR, RPR, RUN, WRAPPERS, Element, M, W, remove
 from native.docx.revisions import KNOWN_TAGS, RANGE_ENDS
 from native.docx.scan import DRAWINGS
 from native.docx.schema import ensure_child
 from studio.content import UNTRACKED, Content, Mark, Paragraph
+from studio.looks import TextLook
 
 # As in the Review view, on white paper.
 _AUTHORS = ("#b3261a", "#1d4da2", "#1f7a44", "#9c2a8c", "#00717d", "#5b3fb5", "#6b6100")
@@ -36,7 +37,13 @@ class Marker:
         whole = [each for each in on_mark if paragraph.is_wholly(each.kind)]
         for text, leaf in source.scan.pieces:
             if (run := leaf.getparent()) is not None and run.tag in (RUN, M + "r"):
-                self._paint(run, [each for each in marks if each.start <= offset < each.end])
+                here = [each for each in marks if each.start <= offset < each.end]
+                self._paint(run, here)
+                if leaf.tag in DRAWINGS and (worded := [each for each in here if each.kind != "formatted"]):
+                    # No formatting can strike a picture out.
+                    caption = f"{paragraph.inlines[offset].plain[:-1].partition(':')[0]} {worded[-1].kind}]"
+                    run.addnext(shown := new_run(run, caption, TextLook(source.text_look({}).family, 8)))
+                    self._paint(shown, worded)
             offset += len(text)
         if label is not None:
             self._paint(label, whole)
@@ -65,26 +72,17 @@ def _bar(properties: Element, kind: str) -> None:
 
 
 def remove_tracking(root: Element) -> None:
-    """Leaves no author's name, and so no token. A picture stays tracked, as formatting cannot strike it out."""
+    """Leaves no author's name, and so no token."""
     in_comments = root.tag == W + "comments"
     for element in [each for each in root.iter(*_TRACKING) if each.get(AUTHOR) != _BAR]:
         remove(element)
     for wrapper in list(root.iter(*WRAPPERS)):
-        if in_comments and wrapper.tag in (W + "del", W + "moveFrom"):
-            remove(wrapper)
-        elif wrapper.getparent() is not None:
-            _unwrap(wrapper)
+        is_gone = in_comments and wrapper.tag in (W + "del", W + "moveFrom")
+        for inner in () if is_gone else list(wrapper):
+            wrapper.addprevious(inner)
+        remove(wrapper)
     for text in list(root.iter(*LIVE_SPELLING)):
         text.tag = LIVE_SPELLING[str(text.tag)]
     for element in root.iterfind(f".//*[@{AUTHOR}]"):
         if element.tag != W + "comment":
             element.set(AUTHOR, _BAR)
-
-
-def _unwrap(wrapper: Element) -> None:
-    for inner in list(wrapper):
-        wrapper.addprevious(inner)
-        if next(inner.iter(*DRAWINGS), None) is not None:
-            inner.addprevious(kept := parent_of(wrapper).makeelement(str(wrapper.tag), dict(wrapper.attrib)))
-            kept.append(inner)
-    remove(wrapper)

@@ -17,4 +17,4 @@ class WordPrintable:
         from native.docx.layout.engine import lay_out
 
         copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, balloons=balloons)
-        return lay_out(copy, balloons=balloons)
+        return lay_out(copy, balloons=balloons) or self.typeset(markup=markup, traced=traced, balloons=False)
