@@ -5,7 +5,7 @@ from lxml import etree
 from native.docx.index import source_of
 from native.docx.inferred import LIVE_SPELLING
 from native.docx.layout.writing import new_run, put, set_colour
-from native.docx.names import AUTHOR, PPR, RPR, RUN, WRAPPERS, Element, M, W, remove
+from native.docx.names import AUTHOR, PPR, RPR, RUN, WRAPPERS, Element, M, W, ancestor, remove
 from native.docx.revisions import KNOWN_TAGS, RANGE_ENDS
 from native.docx.scan import DRAWINGS
 from native.docx.schema import ensure_child
@@ -36,7 +36,8 @@ class Marker:
         on_mark = [each for each in marks if each.start <= length < each.end and each.kind != "formatted"]
         whole = [each for each in on_mark if paragraph.is_wholly(each.kind)]
         for text, leaf in source.scan.pieces:
-            if (run := leaf.getparent()) is not None and run.tag in (RUN, M + "r"):
+            run = ancestor(leaf, RUN) if leaf.tag in DRAWINGS else leaf.getparent()
+            if run is not None and run.tag in (RUN, M + "r"):
                 here = [each for each in marks if each.start <= offset < each.end]
                 self._paint(run, here)
                 if leaf.tag in DRAWINGS and (worded := [each for each in here if each.kind != "formatted"]):
