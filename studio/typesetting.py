@@ -18,7 +18,7 @@ class Strand(NamedTuple):
 class Typeset(NamedTuple):
     pdf: bytes
     strands: Sequence[Strand] = ()  # The first is the body, which has every ink that no other claims.
-    balloon: str = ""  # How a comment in the margin begins. A page's comments are drawn after all its text.
+    balloon: str = ""  # How a comment in the margin begins.
     balloon_pages: Sequence[int] = ()
     comment_mark: str = ""  # A pattern for what stands in the text for a comment that is listed at the end.
 
@@ -30,5 +30,5 @@ class Printable(Protocol):
         """Without markup, as if every change were accepted and there were no comments.
 
         Comments go in balloons, which can run off a page, or else in a list at the end.
-        Only a traced layout has strands. Its colours are off by less than the eye can see, so it is not for output.
+        Only a traced layout’s strands have positions and inks. Those are a shade off, so it is not for output.
         """

@@ -11,17 +11,16 @@ from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.inferred import read_author
 from native.docx.journal import Journal
-from native.docx.layout import fields, labels, notes, tracing
+from native.docx.layout import fields, labels, notes, tabs, tracing
 from native.docx.layout.markup import Marker, remove_tracking
-from native.docx.layout.writing import isolate, put, twips
-from native.docx.names import AUTHOR, FALLBACK, RPR, RUN, TEXT, TEXT_BOX, W, ancestor, parent_of
+from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
 from native.docx.package import Package
 from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
-from native.docx.runs import set_text
 from studio.collection import collection_paused
-from studio.typesetting import Strand
+from studio.content import Comment
+from studio.typesetting import NO_POSITION, Strand
 
 COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 
@@ -29,7 +28,7 @@ COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 class Copy(NamedTuple):
     data: bytes
     strands: list[Strand]
-    has_comments: bool
+    comments: int  # How many are to be printed.
 
 
 def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, balloons: bool) -> Copy:
@@ -40,10 +39,11 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
         places = tracing.places(index) if traced else {}
         if not markup and _accept_all(package, token):
             index = Index(package, Formatting.read(package))
-        long_notes, marker, numbers = notes.too_long(index), Marker(index.content), []
+        long_notes, marker, numbers = notes.unfit(index), Marker(index.content), []
         for paragraph in index.content.paragraphs:
             number = labels.write_out(paragraph)
-            fields.write_counts(paragraph)
+            fields.write_computed(paragraph)
+            tabs.clear_unused_stop(paragraph)
             marker.mark(paragraph, number)
             numbers += [] if number is None else [number]
         for part in revised_parts(package):
@@ -56,13 +56,15 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
         remove_hidden_text(package)
         for part in package.story_parts():
             fields.freeze(package.tree(part), set(index.content.targets))
-        has_comments = _prepare_comments(package, token, shown=markup, balloons=balloons)
-        strands = tracing.trace(package, places) if traced else []
+        _prepare_comments(package, token, shown=markup, balloons=balloons)
+        comments = [each for thread in index.content.threads if markup and thread.range for each in thread.comments]
+        strands = tracing.trace(package, places, inked=traced)
+        strands += [_strand_of(comments)]
         labels.hang_in_tables(package, numbers)
-        _make_room_for_tabs(package, formatting.default_tab)
+        tabs.make_room_in_tables(package.tree(package.main), formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
         copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
-        return Copy(package.to_bytes(), strands, has_comments)
+        return Copy(package.to_bytes(), strands, len(comments))
 
 
 def _accept_all(package: Package, token: str) -> bool:
@@ -73,9 +75,15 @@ def _accept_all(package: Package, token: str) -> bool:
     return bool(revisions)
 
 
-def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> bool:
+def _strand_of(comments: list[Comment]) -> Strand:
+    """They stand for none of the text, but must not go missing unnoticed."""
+    text = "\n".join(each.text for each in comments).replace("[Picture]", "")
+    return Strand(text, [NO_POSITION] * len(text))
+
+
+def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> None:
     if (comments := package.related_tree("comments")) is None:
-        return False
+        return
     if not shown:
         etree.strip_elements(comments, W + "comment")
         for part in package.story_parts():
@@ -84,18 +92,3 @@ def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bo
         author = read_author(comment.get(AUTHOR, ""), token)[1]
         # A balloon gives only initials, which do not tell the other side who wrote it.
         comment.attrib.update({AUTHOR: author, W + "initials": f"{author} " if balloons else COMMENT_INITIALS})
-    return len(comments) > 0
-
-
-def _make_room_for_tabs(package: Package, width: float) -> None:
-    """In a table the engine breaks lines as if a tab had no width, and cuts off what then overruns the cell.
-
-    It does count a space's letter spacing, and does not draw it.
-    """
-    for tab in list(package.tree(package.main).iter(W + "tab")):
-        if parent_of(tab).tag == RUN and labels.is_in_table(tab):
-            isolate(tab).addprevious(run := tab.makeelement(RUN))
-            properties = etree.SubElement(run, RPR)
-            put(properties, "spacing", val=twips(width))
-            put(properties, "sz", val="2")
-            set_text(etree.SubElement(run, TEXT), " ")
