@@ -32,6 +32,11 @@ class ListMatcher:
                 self._lists[old.id], self._counters[old.key] = new.id, new.key
         return self._lists.get(old.id) == new.id
 
+    def pair(self, old: List, new: List) -> None:
+        """For lists that were seen to give the same numbers, however each is defined."""
+        self._lists.setdefault(old.id, new.id)
+        self._counters.setdefault(old.key, new.key)
+
     def in_target(self, list_id: int) -> int:
         old = self._old.by_id(list_id)
         if old is None:

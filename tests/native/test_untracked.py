@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -5,6 +6,8 @@ from native.docx.document import WordDocument
 from tests.support.documents import (
     changes_in,
     docx,
+    edited,
+    field,
     p,
     r,
     read,
@@ -98,3 +101,66 @@ def test_whatever_was_decided_outside_can_be_kept_or_taken_back(sent, random):
         document.settle(accept=keep, only_inferred=True)
         result, wanted = (settled(each, accept=True) for each in (document.to_bytes(), expected))
         assert meaning(result, formatting=False) == meaning(wanted, formatting=False)
+
+
+def reverted(sent, back):
+    document = revealed(sent, back)
+    document.settle(accept=False, only_inferred=True)
+    return document.to_bytes()
+
+
+def form(kind, data):
+    return p(field(kind).replace('"begin"/>', f'"begin"><ffData>{data}</ffData></fldChar>'))
+
+
+def test_a_ticked_box_and_another_choice_from_a_list_are_caught():
+    def box(state):
+        return form("FORMCHECKBOX", f'<checkBox><default val="0"/>{state}</checkBox>')
+
+    def seat(chosen, first="London"):
+        entries = f'<listEntry val="{first}"/><listEntry val="Paris"/>'
+        return form("FORMDROPDOWN", f'<ddList><result val="{chosen}"/>{entries}</ddList>')
+
+    assert found([box("")], [box("<checked/>")]) == [("untracked", "", "☐", "☒")]
+    assert found([box("")], [box('<checked val="0"/>')]) == []
+    assert found([seat(0)], [seat(1)]) == [("untracked", "", "London", "Paris")]
+    assert found([seat(0)], [seat(0, "Dubai")]) == [("untracked", "", "London", "Dubai")]
+
+
+def clauses(*items, starts=(1, 1), first_id=1):
+    """Each item is a text, a level and, for a list that starts again, 1."""
+    levels = "".join(
+        f'<lvl ilvl="{depth}"><start val="{start}"/><lvlText val="{pattern}"/></lvl>'
+        for depth, (start, pattern) in enumerate(zip(starts, ("%1.", "%1.%2"), strict=True))
+    )
+    numbering = f'<abstractNum abstractNumId="0">{levels}</abstractNum>'
+    for step, override in enumerate(("", '<lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride>')):
+        numbering += f'<num numId="{first_id + step}"><abstractNumId val="0"/>{override}</num>'
+    listed = '<numPr><ilvl val="{}"/><numId val="{}"/></numPr>'
+    body = [p(text, listed.format(level, first_id + sum(again))) for text, level, *again in items]
+    return docx(*body, "End", numbering=numbering)
+
+
+TERMS = ("Fees", 0), ("Late fees", 1), ("Term", 0), ("Law", 0)
+
+
+@pytest.mark.parametrize(
+    "back",
+    [
+        clauses(*TERMS, starts=(7, 1)),
+        clauses(*TERMS, starts=(7, 1), first_id=5),
+        clauses(*TERMS, starts=(1, 4)),
+        clauses(*TERMS[:2], ("Term", 0, 1), ("Law", 0, 1)),
+    ],
+    ids=["start", "start of a rebuilt list", "inner start", "restart"],
+)
+def test_renumbered_clauses_are_caught_and_go_back(back):
+    sent = clauses(*TERMS)
+    assert set(changes_in(revealed(sent, back))) == {"Numbering changed"}
+    assert text_of(reverted(sent, back)) == text_of(sent) != text_of(back)
+
+
+def test_a_clause_removed_from_a_rebuilt_list_renumbers_nothing_and_goes_back_into_it():
+    sent, back = clauses(*TERMS), clauses(*TERMS[:2], TERMS[3], first_id=5)
+    assert changes_in(revealed(sent, back)) == [("Term\n", "")]
+    assert text_of(reverted(sent, back)) == text_of(sent)

@@ -1,5 +1,6 @@
 """Whether formatting differs."""
 
+from native.docx.compare.numbers import ShownNumbers, item_of, style_of
 from native.docx.formatting import Formatting
 from native.docx.importing import Importer
 from native.docx.names import PPR, RPR, SECTION, TEXT, Element, W, child, is_on, points, value
@@ -34,6 +35,7 @@ class Appearance:
     def __init__(self, importer: Importer, *, lenient: bool) -> None:
         self._old, self._new = importer.source_formatting, importer.target_formatting
         self._lists, self.lenient = importer.lists, lenient
+        self._numbers = ShownNumbers(importer)
         parts = [
             (package, package.related(kind))
             for package in (importer.source, importer.target)
@@ -75,22 +77,24 @@ class Appearance:
         return one[0] != other[0] or any(abs(a - b) > slack for a, b in zip(one[1:], other[1:], strict=True))
 
     def same_list(self, old: Element, new: Element) -> bool:
-        one, other = self.old_item(old), _item(self._new, new)
         if self.lenient:
-            return _shown_as(one) == _shown_as(other)
+            return self._numbers.alike(old, new)
+        one, other = self.old_item(old), item_of(self._new, new)
         if one is None or other is None:
             return one is other
         return one.level == other.level and self._lists.match(one.list, other.list)
 
     def old_item(self, paragraph: Element) -> ListItem | None:
-        return _item(self._old, paragraph)
+        return item_of(self._old, paragraph)
 
     def inherits_alike(self, paragraph: Element) -> bool:
         """Whether an old paragraph that takes its list from its style would get the same list in the new file."""
         if child(paragraph, PPR, W + "numPr", W + "numId") is not None:
             return True
-        if self._new.styles.element(_style_id(self._old, paragraph)) is None:
+        if self._new.styles.element(style_of(self._old, paragraph)) is None:
             return True  # Its style comes with it.
+        if self.lenient:
+            return self._numbers.defined_alike(self.old_item(paragraph), item_of(self._new, paragraph))
         return self.same_list(paragraph, paragraph)
 
     def others_differ(self, old: Element | None, new: Element | None) -> bool:
@@ -125,26 +129,9 @@ def _saved_by(package: Package) -> str:
     return (part and package.tree(part).findtext("{*}Application")) or ""
 
 
-def _style_id(formatting: Formatting, paragraph: Element) -> str:
-    return formatting.styles.id_or_default(value(paragraph, PPR, W + "pStyle"), "paragraph")
-
-
-def _item(formatting: Formatting, paragraph: Element) -> ListItem | None:
-    if child(paragraph, PPR, SECTION) is not None and next(paragraph.iter(TEXT), None) is None:
-        return None
-    return formatting.numbering.item(child(paragraph, PPR, W + "numPr"), _style_id(formatting, paragraph))
-
-
-def _shown_as(item: ListItem | None) -> tuple[str, str] | None:
-    level = item.list.levels[item.level] if item else None
-    if level is None or not level.pattern or level.format == "none":
-        return None
-    return level.format, "" if level.format == "bullet" else level.pattern
-
-
 def _seen(formatting: Formatting, paragraph: Element, properties: Element | None) -> TextLook:
     styles = formatting.styles
-    inherited = merged(styles.run_defaults, styles.get(_style_id(formatting, paragraph)).run)
+    inherited = merged(styles.run_defaults, styles.get(style_of(formatting, paragraph)).run)
     return _plain(formatting.text_look(inherited, read_properties(properties)))
 
 

@@ -36,7 +36,8 @@ from native.docx.names import (
     W,
     ancestor,
     child,
-    local_name,
+    integer,
+    is_on,
     value,
 )
 from native.docx.package import Package
@@ -120,9 +121,20 @@ def pending_on(properties: Element | None) -> tuple[Element | None, Element | No
 @dataclass
 class _Field:
     opener: Piece
+    answer: str = ""  # What a form field is filled in with, which its text does not say.
     instruction: str = ""
     in_result: bool = False
     recalculated: bool = False
+
+
+def _answer(form: Element | None) -> str:
+    if (box := child(form, W + "checkBox")) is not None:
+        checked = value(box, W + "checked")
+        return f"={is_on(value(box, W + 'default') if checked is None else checked)}"
+    if (choices := child(form, W + "ddList")) is not None:
+        entries = dict(enumerate(each.get(VAL, "") for each in choices.iterchildren(W + "listEntry")))
+        return f"={entries.get(integer(value(choices, W + 'result') or value(choices, W + 'default')))}"
+    return ""
 
 
 class Reader:
@@ -242,9 +254,7 @@ class Reader:
     def _field_character(self, piece: Piece, field: _Field | None) -> None:
         kind = piece.node.get(W + "fldCharType")
         if kind == "begin":
-            data = child(piece.node, W + "ffData")
-            settings = () if data is None or self._lenient else data.iter(W + "checked", W + "default", W + "result")
-            self._fields.append(_Field(piece, "".join(f"{local_name(each)}={each.get(VAL)} " for each in settings)))
+            self._fields.append(_Field(piece, _answer(child(piece.node, W + "ffData"))))
         elif field is None:
             piece.text = self._alphabet.character(kind, SINGLES)
         elif kind == "separate":
@@ -265,7 +275,7 @@ class Reader:
         if outer:
             outer.instruction += f"{{{signature}}}"
         else:
-            field.opener.text = self._alphabet.character(signature, block)
+            field.opener.text = self._alphabet.character(signature + field.answer, block)
 
     def _character(self, node: Element, tag: str) -> str:
         if tag in _CHARACTERS:
