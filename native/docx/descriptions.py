@@ -12,6 +12,7 @@ _SETTINGS |= {"pStyle": "Style", "rStyle": "Style", "tblStyle": "Table style", "
 _SETTINGS |= {"pBdr": "Borders", "tblBorders": "Borders", "tcBorders": "Borders", "pgSz": "Page size"}
 _SETTINGS |= {"pgMar": "Page margins", "cols": "Columns", "tcW": "Column widths", "tblW": "Table width"}
 _SETTINGS |= {"gridCol": "Column widths", "gridSpan": "Merged cells", "trHeight": "Row height"}
+_SETTINGS |= {"vMerge": "Merged cells", "hMerge": "Merged cells"}
 
 
 def before_and_after(change: Element) -> tuple[Properties, Properties]:

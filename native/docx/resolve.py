@@ -22,6 +22,7 @@ from native.docx.names import (
     ROW,
     RPR,
     RUN,
+    SECTION,
     TABLE,
     TEXT,
     TEXT_BOX,
@@ -37,6 +38,7 @@ from native.docx.names import (
 from native.docx.package import Package
 from native.docx.revisions import RANGE_ENDS, Revision, Scope, control_of
 from native.docx.schema import NOT_RECORDED, ensure_child, insert_in_order, set_child
+from native.docx.sections import REFERENCES, section_after, slot_of
 from native.docx.tables import children, column_span
 
 # These outlive the text around them: dropping one would detach a comment or break a cross-reference.
@@ -170,6 +172,7 @@ class _Resolver:
     def _discard_block(self, block: Element) -> None:
         """Removes a paragraph, cell, row or table, and moves its markers to the nearest paragraph."""
         self._touch(block)
+        self._hand_down_margins(block)
         container = parent_of(block)
         markers = self._rescue(block)
         if block.tag == TABLE and _needs_paragraph(block):
@@ -184,6 +187,16 @@ class _Resolver:
         remove(block)
         if container.tag == CONTROL_CONTENT and next(container.iter(PARAGRAPH), None) is None:
             self._discard_block(parent_of(container))
+
+    def _hand_down_margins(self, paragraph: Element) -> None:
+        """The next section keeps the headers and footers that it had only through a break that is going."""
+        section = child(paragraph, PPR, SECTION)
+        if section is None or ancestor(paragraph, CELL) is not None or (heir := section_after(paragraph)) is None:
+            return
+        own = set(map(slot_of, heir.iterchildren(*REFERENCES)))
+        for reference in [each for each in section.iterchildren(*REFERENCES) if slot_of(each) not in own]:
+            self._touch(heir)
+            insert_in_order(heir, reference)
 
     def _discard_row(self, row: Element) -> None:
         table = ancestor(row, TABLE)

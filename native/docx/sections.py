@@ -16,6 +16,15 @@ def sections(package: Package, found: Iterable[Element] = ()) -> list[Element]:
     return [each for each in found if ancestor(each, W + "sectPrChange") is None]
 
 
+def section_after(block: Element) -> Element | None:
+    later = (sibling for node in (block, *block.iterancestors()) for sibling in node.itersiblings())
+    return next((section for each in later for section in each.iter(SECTION)), None)
+
+
+def slot_of(reference: Element) -> Slot:
+    return REFERENCES[str(reference.tag)], reference.get(W + "type", "default")
+
+
 def margins(package: Package) -> dict[Element, dict[Slot, str]]:
     """By section, the part in each slot. A section that names none has the one before it."""
     links = package.relationships(package.main)
@@ -24,7 +33,7 @@ def margins(package: Package) -> dict[Element, dict[Slot, str]]:
     for section in sections(package):
         for reference in section.iterchildren(*REFERENCES):
             if link := links.get(reference.get(R + "id", "")):
-                current = current | {(REFERENCES[str(reference.tag)], reference.get(W + "type", "default")): link.part}
+                current = current | {slot_of(reference): link.part}
         found[section] = current
     return found
 

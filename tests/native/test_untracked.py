@@ -6,7 +6,6 @@ from native.docx.document import WordDocument
 from tests.support.documents import (
     changes_in,
     docx,
-    edited,
     field,
     p,
     r,

@@ -4,9 +4,9 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from native.docx.names import NAMESPACES, R, W, remove
+from native.docx.names import NAMESPACES, R, remove
 from native.docx.package import CONTENT_TYPES, Package, relationships_part
-from native.docx.sections import REFERENCES, is_shown, margins
+from native.docx.sections import REFERENCES, is_shown, margins, slot_of
 
 COMMENT_PARTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible")
 _ALWAYS_NEEDED = ("styles", "numbering", "settings", "fontTable", "theme", "footnotes", "endnotes")
@@ -26,11 +26,8 @@ def remove_unseen_margins(package: Package) -> None:
     }
     links = package.relationships(package.main)
     for reference in list(package.tree(package.main).iter(*REFERENCES)):
-        link, slot = (
-            links.get(reference.get(R + "id", "")),
-            (REFERENCES[str(reference.tag)], reference.get(W + "type", "default")),
-        )
-        if link is None or (slot, link.part) not in seen:
+        link = links.get(reference.get(R + "id", ""))
+        if link is None or (slot_of(reference), link.part) not in seen:
             remove(reference)
 
 

@@ -3,7 +3,7 @@
 from native.docx.compare.numbers import ShownNumbers, item_of, style_of
 from native.docx.formatting import Formatting
 from native.docx.importing import Importer
-from native.docx.names import PPR, RPR, SECTION, TEXT, Element, W, child, is_on, points, value
+from native.docx.names import PPR, RPR, TEXT, Element, W, child, is_on, points
 from native.docx.numbering import ListItem
 from native.docx.package import Package
 from native.docx.properties import Properties, merged, read_properties
@@ -12,6 +12,7 @@ from studio.looks import TextLook
 
 # Bookkeeping that Word rewrites by itself, and that shows nowhere.
 _NOISE = ("lang", "noProof", "rFonts.hint", "numPr.", "headerReference", "footerReference", "printerSettings", "hidden")
+_WORD = "Word"
 _SIZE_SLACK, _INDENT_SLACK = 1, 9  # Points.
 _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "dstrike", "vanish", "rtl", "keepNext", "keepLines"}
 _SWITCHES |= {"pageBreakBefore", "widowControl", "contextualSpacing", "bidi", "cantSplit", "tblHeader", "titlePg"}
@@ -44,7 +45,7 @@ class Appearance:
         data = [package.data(part) if part else None for package, part in parts]
         self.same_definitions = data[:2] == data[2:]
         # Another program also converts: it swaps fonts that it lacks, and rounds sizes and indents.
-        self._converted = _saved_by(importer.source) != _saved_by(importer.target)
+        self.converted = lenient and _is_converted(_saved_by(importer.source), _saved_by(importer.target))
 
     def runs_differ(
         self, old: Element | None, new: Element | None, old_paragraph: Element, new_paragraph: Element
@@ -54,7 +55,7 @@ class Appearance:
         if not self.lenient:
             return True
         one, other = _seen(self._old, old_paragraph, old), _seen(self._new, new_paragraph, new)
-        if self._converted and abs(one.size - other.size) <= _SIZE_SLACK:
+        if self.converted and abs(one.size - other.size) <= _SIZE_SLACK:
             one = one._replace(family=other.family, size=other.size, spacing=other.spacing)
         return one != other
 
@@ -73,7 +74,7 @@ class Appearance:
         one, other = (
             Source(each, formatting, lambda _: b"").frame() for each, formatting in ((old, self._old), (new, self._new))
         )
-        slack = _INDENT_SLACK if self._converted else 0.5
+        slack = _INDENT_SLACK if self.converted else 0.5
         return one[0] != other[0] or any(abs(a - b) > slack for a, b in zip(one[1:], other[1:], strict=True))
 
     def same_list(self, old: Element, new: Element) -> bool:
@@ -97,12 +98,14 @@ class Appearance:
             return self._numbers.defined_alike(self.old_item(paragraph), item_of(self._new, paragraph))
         return self.same_list(paragraph, paragraph)
 
-    def others_differ(self, old: Element | None, new: Element | None) -> bool:
+    def others_differ(self, old: Element | None, new: Element | None, *, exactly: bool = False) -> bool:
         """The properties of a table, a row, a cell or a section."""
         if new is not None and child(new, f"{new.tag!s}Change") is not None:
             return False
         before, after = significant(old), significant(new)
-        if self.lenient:
+        if self.lenient and not exactly:
+            if _merging(before) != _merging(after):
+                return True
             sizes = [
                 key
                 for key in before.keys() & after.keys()
@@ -124,9 +127,19 @@ class Appearance:
         return tag == RPR and (one.hidden, one.colour, one.strike) != (other.hidden, other.colour, other.strike)
 
 
+def _merging(cell: Properties) -> list[bool | None]:
+    return [cell[key] == "restart" if key in cell else None for key in ("vMerge", "hMerge")]
+
+
 def _saved_by(package: Package) -> str:
     part = next((link.part for link in package.relationships("").values() if link.kind == "extended-properties"), None)
-    return (part and package.tree(part).findtext("{*}Application")) or ""
+    program = (part and package.tree(part).findtext("{*}Application")) or ""
+    return _WORD if program.startswith("Microsoft") else program.partition("/")[0]
+
+
+def _is_converted(old: str, new: str) -> bool:
+    """A scrubbed file names no program, and Word keeps such a file as it finds it."""
+    return old != new and (old, new) != ("", _WORD)
 
 
 def _seen(formatting: Formatting, paragraph: Element, properties: Element | None) -> TextLook:

@@ -1,15 +1,17 @@
 """Aligns the paragraphs and tables of two containers, and marks up each stretch that differs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 
 from native.docx.compare import tables
 from native.docx.compare.context import Parts
 from native.docx.compare.layers import match_lines
-from native.docx.compare.lines import Line, Reader, blocks_of
+from native.docx.compare.lines import MARK, Line, Reader, blocks_of
 from native.docx.compare.matching import Match, ending_in_marks, shifted, text_of
 from native.docx.compare.passages import Passage, is_untouched
-from native.docx.names import CONTROL, SECTION, TABLE, Element, child
+from native.docx.names import CONTROL, PPR, SECTION, TABLE, Element, child
 from studio.alignment import SIMILAR, Pair, align, gaps, similarity, terms
 
 _WORTH_JOINING = 0.1  # How much more alike a split or joined paragraph must make two passages.
@@ -42,7 +44,13 @@ class _Step:
 
 def compare_blocks(parts: Parts, old: Element | None, new: Element) -> None:
     olds, news = _units(parts.old, old), _units(parts.new, new)
-    steps = _joined(_steps(olds, news, _pairs(olds, news)))
+    pairs = _pairs(olds, news)
+    parts.whole.paired |= {news[other].first: olds[one].first for one, other in pairs}
+    steps = _steps(olds, news, pairs)
+    if parts.whole.appearance.converted:
+        spare = {*_around_section_breaks(olds), *_around_section_breaks(news)}
+        steps = [step for step in steps if step.paired or not spare.issuperset(step.old + step.new)]
+    steps = _joined(steps)
     following: list[Element | None] = [None]
     for step in reversed(steps):
         following.append(step.new[0].first if step.new else following[-1])
@@ -61,6 +69,14 @@ def compare_blocks(parts: Parts, old: Element | None, new: Element) -> None:
         Passage(parts, before, now, place).mark(matches)
     if ending:
         _mark_ending(parts, ending, new)
+
+
+def _around_section_breaks(units: list[_Unit]) -> Iterator[_Unit]:
+    """Blank paragraphs at a section break, which programs add and drop when they convert a file."""
+    for is_blank, group in groupby(units, key=lambda unit: [line.text for line in unit.lines] == [MARK]):
+        blanks = list(group) if is_blank else []
+        if any(child(unit.first, PPR, SECTION) is not None for unit in blanks):
+            yield from blanks
 
 
 def _mark_ending(parts: Parts, steps: list[_Step], container: Element) -> None:

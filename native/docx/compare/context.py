@@ -16,6 +16,7 @@ class Comparison:
         self.importer, self.tracker, self.lenient = importer, tracker, lenient
         self.appearance = Appearance(importer, lenient=lenient)
         self.sections: dict[Element, Element] = {}  # Each section of the result, with the old one it stands for.
+        self.paired: dict[Element, Element] = {}  # The same for paragraphs and tables.
         self.boxes: list[Element] = []
         self._alphabet = Alphabet()
         self._readers: dict[tuple[bool, str], Reader] = {}
@@ -57,7 +58,7 @@ class Parts:
         copy = None if old is None else self.copy(old)
         self.whole.tracker.properties_changed(ensure_child(owner, tag), copy)
 
-    def compare_properties(self, old_owner: Element, new_owner: Element, tag: str) -> None:
+    def compare_properties(self, old_owner: Element, new_owner: Element, tag: str, *, exactly: bool) -> None:
         old = child(old_owner, tag)
-        if self.whole.appearance.others_differ(old, child(new_owner, tag)):
+        if self.whole.appearance.others_differ(old, child(new_owner, tag), exactly=exactly):
             self.record_properties(old, new_owner, tag)

@@ -8,7 +8,7 @@ from native.docx.compare.removed import bare_copy
 from native.docx.compare.tracker import new_element
 from native.docx.names import CELL, DEL, INS, ROW, TABLE, VAL, Element, W, child
 from native.docx.schema import ensure_child, insert_in_order
-from native.docx.tables import children
+from native.docx.tables import children, column_span
 from studio.alignment import Pair, align, gaps, refined
 
 # For a table and for a row: the tag of its members, of their properties, and of their insertion and deletion.
@@ -27,10 +27,14 @@ def compare_tables(parts: Parts, old: Element | None, new: Element | None, place
     if new is None:
         assert old is not None
         place(new := _shell(parts, old, W + "tblPr", _GRID))
-    elif old is not None:
-        parts.compare_properties(old, new, W + "tblPr")
+        _compare_members(parts, old, new, whole=True, exactly=True)
+        return
+    # Once cells come, go or merge, the old widths and spans are needed to put the table back.
+    exactly = old is None or not parts.whole.lenient or _is_reshaped(parts, old, new)
+    if old is not None and exactly:
+        parts.compare_properties(old, new, W + "tblPr", exactly=True)
         _compare_grids(parts, old, new)
-    _compare_members(parts, old, new, whole=old is None or child(new, ROW) is None)
+    _compare_members(parts, old, new, whole=old is None or child(new, ROW) is None, exactly=exactly)
 
 
 def _shell(parts: Parts, old: Element, *properties: str) -> Element:
@@ -41,7 +45,7 @@ def _shell(parts: Parts, old: Element, *properties: str) -> Element:
 
 def _compare_grids(parts: Parts, old: Element, new: Element) -> None:
     before, after = ([each.get(W + "w") for each in table.iterfind(f"{_GRID}/{W}gridCol")] for table in (old, new))
-    if before != after and (not parts.whole.lenient or _widest(old) != _widest(new)):
+    if before != after:
         grid = ensure_child(new, _GRID)
         if child(grid, W + "tblGridChange") is None:
             # The grid's change has no author, so it needs one that does beside it.
@@ -50,11 +54,31 @@ def _compare_grids(parts: Parts, old: Element, new: Element) -> None:
             parts.record_properties(child(old, _GRID), new, _GRID)
 
 
+def _is_reshaped(parts: Parts, old: Element, new: Element) -> bool:
+    converted, columns = parts.whole.appearance.converted, len(old.findall(f"{_GRID}/{W}gridCol"))
+    if not converted and _widest(old) != _widest(new):
+        return True
+    olds, news = list(children(old, ROW)), list(children(new, ROW))
+    for one, other in _pairs(parts, olds, news, W + "trPr"):
+        before, after = _lasting_cells(olds[one]), _lasting_cells(news[other])
+        is_padded = converted and sum(map(column_span, before)) < columns  # As LibreOffice does to a short row.
+        padding = sum(not parts.new.text_within(cell).strip() for cell in after) if is_padded else 0
+        if not 0 <= len(after) - len(before) <= padding:
+            return True
+        if not converted and list(map(column_span, before)) != list(map(column_span, after)):
+            return True
+    return False
+
+
+def _lasting_cells(row: Element) -> list[Element]:
+    return [cell for cell in children(row, CELL) if pending_on(child(cell, W + "tcPr"))[0] is None]
+
+
 def _widest(table: Element) -> int:
-    return max((len(list(children(row, CELL))) for row in children(table, ROW)), default=0)
+    return max((len(_lasting_cells(row)) for row in children(table, ROW)), default=0)
 
 
-def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: bool) -> None:
+def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: bool, exactly: bool) -> None:
     """A table's rows, or a row's cells. Cells that come or go with their whole row need no mark."""
     tag, properties, inserted, deleted = _MEMBERS[str(new.tag)]
     olds, news = [] if old is None else list(children(old, tag)), list(children(new, tag))
@@ -69,13 +93,13 @@ def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: 
                 new.append(shell)
             if marks:
                 _flag(shell, properties, tracker.removal(*pending_on(child(member, properties)), deleted))
-            _compare_member(parts, member, shell, whole=True)
+            _compare_member(parts, member, shell, whole=True, exactly=exactly)
         for member in (news[at] for at in added):
-            if parts.whole.lenient and tag == CELL and not whole and not parts.new.text_within(member).strip():
-                continue  # LibreOffice pads short rows with empty cells.
+            if not exactly and tag == CELL and not whole and not parts.new.text_within(member).strip():
+                continue  # Padding.
             if marks and pending_on(child(member, properties))[0] is None:
                 _flag(member, properties, tracker.revision(inserted))
-            _compare_member(parts, None, member, whole=True)
+            _compare_member(parts, None, member, whole=True, exactly=exactly)
         if pair:
             before, member = olds[pair[0]], news[pair[1]]
             decision = tracker.decision(
@@ -84,8 +108,8 @@ def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: 
             if decision is not None:
                 _flag(member, properties, decision)
             for each in (properties, W + "tblPrEx") if tag == ROW else (properties,):
-                parts.compare_properties(before, member, each)
-            _compare_member(parts, before, member, whole=False)
+                parts.compare_properties(before, member, each, exactly=exactly)
+            _compare_member(parts, before, member, whole=False, exactly=exactly)
 
 
 def _flag(member: Element, tag: str, revision: Element) -> None:
@@ -95,9 +119,9 @@ def _flag(member: Element, tag: str, revision: Element) -> None:
     insert_in_order(properties, revision)
 
 
-def _compare_member(parts: Parts, old: Element | None, new: Element, *, whole: bool) -> None:
+def _compare_member(parts: Parts, old: Element | None, new: Element, *, whole: bool, exactly: bool) -> None:
     if new.tag == ROW:
-        _compare_members(parts, old, new, whole=whole)
+        _compare_members(parts, old, new, whole=whole, exactly=exactly)
     else:
         parts.compare(old, new)
 
