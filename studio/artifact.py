@@ -1,6 +1,6 @@
 """What a review needs from a file format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
@@ -21,6 +21,13 @@ class Hunk(NamedTuple):
 class Signature(NamedTuple):
     author: str
     moment: datetime
+
+
+class Names(NamedTuple):
+    """Authors known to be on each side, for judging a file from the other side."""
+
+    ours: Collection[str]
+    theirs: Collection[str]
 
 
 @dataclass(frozen=True)
@@ -93,8 +100,11 @@ class Artifact(Protocol):
         `old` is used up.
         """
 
-    def reveal_untracked(self, old: bytes, moment: datetime) -> list[str]:
-        """Marks as inferred changes whatever differs from the file handed out and is not tracked."""
+    def reveal_untracked(self, old: bytes, moment: datetime, names: Names | None = None) -> list[str]:
+        """Marks as inferred changes whatever differs from the file handed out and is not tracked.
+
+        Given `names`, that includes new edits that pass for part of a change that was handed out.
+        """
 
     def merge(self, base: bytes, ours: bytes, choices: Mapping[int, Side]) -> list[Conflict]:
         """Brings in what `ours` changed since `base`, comments aside. Choices go by a conflict's index."""

@@ -47,6 +47,11 @@ class ReturnReport(Model):
         return sum(line.kind in kinds for line in self.lines)
 
     @property
+    def borrowed_names(self) -> list[str]:
+        """The authors under whose names somebody else's untracked edits stand."""
+        return sorted({line.author for line in self.lines if line.kind == "untracked" and line.author})
+
+    @property
     def summary(self) -> str:
         parts = [counted(count, noun) + rest for kind, (noun, rest) in _COUNTS.items() if (count := self.count(kind))]
         return " · ".join(parts) or "no change to the wording or comments"
@@ -68,6 +73,27 @@ def not_in(changes: Sequence[Change], others: Sequence[Change]) -> list[Change]:
     return missing
 
 
+def new_changes(sent: Content, back: Content) -> list[Change]:
+    """Not the pieces of a change that was handed out, which an edit in its middle has cut apart."""
+    cut = [each for each in not_in(sent.changes, back.changes) if each.origin == "tracked"]
+    starts, ends = ({where[side] for each in back.changes for where in each.ranges} for side in (0, 1))
+
+    def is_piece(change: Change) -> bool:
+        return (
+            change.origin == "tracked"
+            and bool(change.before or change.after)
+            and any(start in ends or end in starts for start, end in change.ranges)
+            and any(
+                (old.author, old.date) == (change.author, change.date)
+                and change.before in old.before
+                and change.after in old.after
+                for old in cut
+            )
+        )
+
+    return [change for change in not_in(back.changes, sent.changes) if not is_piece(change)]
+
+
 def report(sent: Content, back: Content, notices: list[str]) -> ReturnReport:
     lines = [
         ReportLine(
@@ -78,7 +104,7 @@ def report(sent: Content, back: Content, notices: list[str]) -> ReturnReport:
             description=change.description,
             anchor=_anchor(back, change.ranges[0] if change.ranges else None),
         )
-        for change in not_in(back.changes, sent.changes)
+        for change in new_changes(sent, back)
     ]
     lines += [
         ReportLine(kind="gone", author=change.author, description=change.description)

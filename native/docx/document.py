@@ -20,7 +20,7 @@ from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Revision, Scope, find_revisions, revised_parts, survey_markup
 from native.docx.source import Source
-from studio.artifact import Artifact, Conflict, Edit, Emphasis, Scrubbed, Settled, Side, Signature
+from studio.artifact import Artifact, Conflict, Edit, Emphasis, Names, Scrubbed, Settled, Side, Signature
 from studio.collection import collection_paused
 from studio.content import Content, Range
 from studio.errors import RefusedError, StaleError, UserError
@@ -108,8 +108,9 @@ class WordDocument:
         self._edit(lambda log: resolve(self._package, agreed, log, accept=True), recording=False)
         return notices
 
-    def reveal_untracked(self, old: bytes, moment: datetime) -> list[str]:
-        return self._compare(WordDocument(old, "the earlier version"), Signature("", moment), self._token, lenient=True)
+    def reveal_untracked(self, old: bytes, moment: datetime, names: Names | None = None) -> list[str]:
+        earlier = WordDocument(old, "the earlier version")
+        return self._compare(earlier, Signature("", moment), self._token, lenient=True, names=names)
 
     def merge(self, base: bytes, ours: bytes, choices: Mapping[int, Side]) -> list[Conflict]:
         from native.docx.merge import Merger
@@ -124,10 +125,12 @@ class WordDocument:
         self._start_afresh()
         return scrub(self._package, keep_comments=keep_comments)
 
-    def _compare(self, old: "WordDocument", by: Signature, token: str = "", *, lenient: bool = False) -> list[str]:
+    def _compare(
+        self, old: "WordDocument", by: Signature, token: str = "", *, lenient: bool = False, names: Names | None = None
+    ) -> list[str]:
         from native.docx.compare.stories import mark_differences
 
-        notices = mark_differences(old._package, self._package, by, token=token, lenient=lenient)
+        notices = mark_differences(old._package, self._package, by, token=token, lenient=lenient, names=names)
         self._start_afresh()
         return notices
 

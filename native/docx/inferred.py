@@ -24,8 +24,15 @@ def read_author(author: str, token: str) -> tuple[Origin, str]:
     return "tracked", author
 
 
+def is_pending_again(origin: Origin, author: str, *, accept: bool) -> bool:
+    """When a decision made outside is taken back, or an edit that borrowed an author's name is kept as it came."""
+    if origin == "untracked":
+        return accept and bool(author)
+    return origin != "tracked" and not accept
+
+
 def make_pending_again(element: Element, origin: Origin, author: str) -> None:
-    """Takes back a decision made outside. A rejection shows as the opposite of the change that was rejected."""
+    """A rejection shows as the opposite of the change that was rejected."""
     element.set(AUTHOR, author)
     if origin == "rejected" and element.tag in (INS, DEL):
         element.tag, spelling = (DEL, _DELETED_SPELLING) if element.tag == INS else (INS, LIVE_SPELLING)

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from native.docx.inferred import LIVE_SPELLING, make_pending_again
+from native.docx.inferred import LIVE_SPELLING, is_pending_again, make_pending_again
 from native.docx.journal import Journal
 from native.docx.names import (
     CELL,
@@ -102,7 +102,7 @@ class _Resolver:
         element = revision.element
         if ancestor(element, str(self._root.tag)) is None:
             return  # It went with something around it.
-        if revision.origin in ("accepted", "rejected") and not self._accept:
+        if is_pending_again(revision.origin, revision.author, accept=self._accept):
             make_pending_again(element, revision.origin, revision.author)
             return
         stays = revision.adds == self._accept

@@ -10,7 +10,7 @@ from studio.diff import text_differences
 from studio.errors import UserError
 from studio.records.base import now
 from studio.review.events import VersionCreated
-from studio.review.outside import handed_out, own_edits
+from studio.review.outside import handed_out, known_names, names_in_doubt, own_edits, read_report
 from studio.review.review import Review
 from studio.review.state import Version
 from studio.review.versions import carried_over, checkpoint
@@ -45,7 +45,9 @@ def merge(review: Review, theirs: Version, choices: Mapping[int, Side], *, revis
     attachments = Attachments()
     data = merged.to_bytes()
     shown = review.open_bytes(data)
-    shown.reveal_untracked(handed_out(review, ours), now())
+    arrived = read_report(review, theirs)
+    names = known_names(review) if arrived and arrived.borrowed_names else names_in_doubt(review.content)
+    shown.reveal_untracked(handed_out(review, ours), now(), names)
     marked = any(change.origin != "tracked" for change in shown.content.changes)
     shown = shown if marked else review.open_bytes(data)
     arrival = theirs.created.arrival

@@ -6,12 +6,13 @@ from typing import Literal
 
 from studio.alignment import terms
 from studio.anchors import anchor_at
+from studio.artifact import Names
 from studio.content import Content
 from studio.deltas import revision_delta
 from studio.errors import UnrelatedError, UserError
 from studio.records.base import SYSTEM, TextAnchor, new_id, now
 from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip, LaunchRef
-from studio.returns import ReturnReport, not_in, report
+from studio.returns import ReturnReport, new_changes, report
 from studio.review.events import Arrival, EditorClosed, EditorLaunched, VersionCreated
 from studio.review.log import Entry
 from studio.review.review import Review, printable
@@ -65,8 +66,8 @@ def check_new(review: Review, data: bytes, name: str) -> None:
 
 def check_related(review: Review, data: bytes, name: str) -> None:
     ours, theirs = (_phrases(each) for each in (review.content, review.open_bytes(data, name).content))
-    fewer = min(len(ours), len(theirs))
-    if fewer > _TOO_SHORT_TO_TELL and len(ours & theirs) < _RELATED * fewer:
+    fewer, more = sorted((len(ours), len(theirs)))
+    if more > _TOO_SHORT_TO_TELL and len(ours & theirs) <= _RELATED * fewer:
         raise UnrelatedError(f"“{name}” has almost no wording in common with this document.")
 
 
@@ -78,7 +79,8 @@ def take_in(review: Review, incoming: Incoming) -> Version:
     elsewhere = state.open_trip is not None and state.open_trip is not trip
     aside = state.sealed or elsewhere or state.has_moved_on_from(base)
     sent = review.content if not aside and not base.is_output else review.open_version(base).content
-    notices = returned.reveal_untracked(handed_out(review, base), now())
+    names = known_names(review) if incoming.sender == "other_side" else names_in_doubt(sent)
+    notices = returned.reveal_untracked(handed_out(review, base), now(), names)
     back, attachments = returned.content, Attachments()
     found, ref = report(sent, back, notices), attachments.file(incoming.data)
 
@@ -94,9 +96,7 @@ def take_in(review: Review, incoming: Incoming) -> Version:
         ),
         effect="set_aside",
         marked_ref=attachments.file(returned.to_bytes()) if marked else None,
-        other_authors=tuple(
-            sorted({each.author for each in not_in(back.changes, sent.changes) if each.origin == "tracked"})
-        )
+        other_authors=tuple(sorted({each.author for each in new_changes(sent, back) if each.origin == "tracked"}))
         if incoming.sender == "other_side"
         else (),
         arrival=Arrival(
@@ -127,6 +127,24 @@ def take_in(review: Review, incoming: Incoming) -> Version:
     return review.state.versions[-1]
 
 
+def is_theirs(version: Version) -> bool:
+    arrival = version.created.arrival
+    return arrival is not None and arrival.sender == "other_side"
+
+
+def known_names(review: Review) -> Names:
+    """An author who was already in the first version could be on either side."""
+    theirs = {name for each in review.state.versions if is_theirs(each) for name in each.created.other_authors}
+    return Names({review.user} - theirs, theirs)
+
+
+def names_in_doubt(content: Content) -> Names | None:
+    """Finds again the undecided edits that borrowed a name, without suspecting the lawyer's new ones."""
+    if any(change.origin == "untracked" and change.author for change in content.changes):
+        return Names((), {change.author for change in content.changes})
+    return None
+
+
 def handed_out(review: Review, version: Version) -> bytes:
     """A version with its undecided untracked edits taken back, so that comparing with it finds them again."""
     if not version.created.marked_ref:
@@ -140,7 +158,7 @@ def own_edits(review: Review, sent: Content, back: Content) -> dict[str, TextAnc
     """The wording that the lawyer wrote in the editor, as locks for the Revisor to respect."""
     return {
         new_id("lock"): anchor_at(back, where)
-        for change in not_in(back.changes, sent.changes)
+        for change in new_changes(sent, back)
         if change.origin in ("tracked", "untracked") and change.author not in review.state.other_authors
         if (change.before + change.after).strip()
         for where in change.ranges

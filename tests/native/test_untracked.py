@@ -3,9 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from native.docx.document import WordDocument
+from studio.artifact import Names
 from tests.support.documents import (
     changes_in,
     docx,
+    edited,
     field,
     p,
     r,
@@ -163,3 +165,55 @@ def test_a_clause_removed_from_a_rebuilt_list_renumbers_nothing_and_goes_back_in
     sent, back = clauses(*TERMS), clauses(*TERMS[:2], TERMS[3], first_id=5)
     assert changes_in(revealed(sent, back)) == [("Term\n", "")]
     assert text_of(reverted(sent, back)) == text_of(sent)
+
+
+STRANGERS = Names((), ())
+MINE = docx("Due. {+It shall not be liable for delay.+} Pay {-all -}the fees.", "End")
+
+
+def dated_later(xml):
+    return xml.replace("2026-01-02", "2026-02-03")
+
+
+def unmarked(document):
+    return [(each.author, each.before, each.after) for each in document.content.changes if each.origin == "untracked"]
+
+
+@pytest.mark.parametrize(
+    ("back", "expected"),
+    [
+        (edited(MINE, "for delay", "for delay unless negligent"), ("Ann", "", " unless negligent")),
+        (edited(MINE, "not be", "be"), ("", "not ", "")),
+        (docx("Due. {+It shall not be liable for delay.+} Pay {-all the -}fees.", "End"), ("Ann", "the ", "")),
+        (
+            docx("Due. {+It shall not be liable for delay.+} Pay {-all -}the fees.", "{+Or not.+}¶+", "End"),
+            ("Ann", "", "Or not.\n"),
+        ),
+    ],
+    ids=["slipped in", "cut out", "struck out", "a new paragraph"],
+)
+def test_an_edit_that_passes_for_part_of_our_change_is_singled_out(back, expected):
+    assert unmarked(revealed(MINE, back, STRANGERS)) == [expected]
+    for keep, wanted in ((False, MINE), (True, back)):
+        document = revealed(MINE, back, STRANGERS)
+        document.decide([each.id for each in document.content.changes if each.origin != "tracked"], accept=keep)
+        assert changes_in(document.to_bytes()) == changes_in(wanted)
+        assert {(each.origin, each.author) for each in document.content.changes} == {("tracked", "Ann")}
+
+
+def test_a_later_time_excuses_only_a_name_that_is_not_ours():
+    def back(before=""):
+        return docx(p("Pay{+ now+}").replace("</p>", dated_later(p(f"{before}{{+ or never+}}"))[len("<p>") :]))
+
+    sent, slipped = docx("Pay{+ now+}"), [("Ann", "", " or never")]
+    assert unmarked(revealed(sent, back(), STRANGERS)) == slipped
+    assert unmarked(revealed(sent, back(), Names((), {"Ann"}))) == []
+    sent = docx("Pay{+ now+} please")
+    assert unmarked(revealed(sent, back(" please"), STRANGERS)) == []
+    assert unmarked(revealed(sent, back(" please"), Names({"Ann"}, ()))) == slipped
+
+
+def test_tracked_typing_within_a_word_of_our_insertion_raises_no_alarm():
+    pieces = (p(f"{{+{text}+}}", by=by)[3:-4] for text, by in (("the Sup", "Ann"), ("er-sup", "Bob"), ("plier", "Ann")))
+    document = revealed(docx("{+the Supplier+}"), docx(f"<p>{''.join(pieces)}</p>"), STRANGERS)
+    assert {each.origin for each in document.content.changes} == {"tracked"}

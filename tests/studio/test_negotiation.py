@@ -173,3 +173,35 @@ def test_the_revisor_is_not_told_of_decisions_that_a_restore_took_back(start, tm
     versions.restore(review, 1)
     decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), tmp_path, "Go", set())
     assert "user_revision_data" not in json.loads(next(tmp_path.glob("*/revisor-request.json")).read_text())
+
+
+PROPOSAL = docx(
+    "Intro.", "Payment is due. {+The Supplier shall not be liable for delay.+}", "Pay in {-30-}{+45+} days."
+)
+SLIPPED = edited(PROPOSAL, "for delay", "for delay unless negligent")
+
+
+@pytest.mark.parametrize("theirs", [SLIPPED, edited(PROPOSAL, "not be", "be")], ids=["added", "removed"])
+def test_an_edit_within_our_own_insertion_is_reported_as_unmarked_and_reverts_alone(start, receive, theirs):
+    version = receive(review := start(PROPOSAL), theirs)
+    assert version.summary.rpartition(": ")[2] == "1 edit made without tracking"
+    assert outside.known_names(review).theirs == set()
+    (unmarked,) = (each.id for each in review.content.changes if each.origin == "untracked")
+    editing.decide(review, [unmarked], accept=False, revision=review.state.document_revision)
+    assert changes_in(review.artifact) == changes_in(PROPOSAL)
+
+
+def test_words_under_our_name_stay_singled_out_through_a_merge_and_a_later_save(start, receive):
+    decide(review := start(PROPOSAL), "45", accept=True)
+    receive(review, SLIPPED)
+    for _ in range(2):
+        assert " unless negligent" in [each.after for each in review.content.changes if each.origin == "untracked"]
+        saved = edited(review.log.read_ref(review.state.current.ref), "Intro", "An Intro")
+        outside.take_in(review, outside.Incoming(saved, review.state.current))
+
+
+def test_a_long_unrelated_file_is_questioned_even_when_the_document_is_short(start, receive):
+    review, long = start(docx("Pay in 30 days.")), " ".join(f"will{n}" for n in range(60))
+    with pytest.raises(UnrelatedError):
+        receive(review, docx(long))
+    assert receive(review, docx("Pay in 30 days.", long)).number == 2

@@ -181,10 +181,10 @@ def redlined(old, new, *, keep_pending=False):
     return document.to_bytes()
 
 
-def revealed(sent, back):
+def revealed(sent, back, names=None):
     """What came back, with its untracked edits marked."""
     document = WordDocument(back, "back.docx", "secret")
-    document.reveal_untracked(sent, ME.moment)
+    document.reveal_untracked(sent, ME.moment, names)
     return document
 
 

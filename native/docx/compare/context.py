@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from native.docx.compare.appearance import Appearance
+from native.docx.compare.borrowed import Borrowing
 from native.docx.compare.lines import Alphabet, Reader
 from native.docx.compare.tracker import Tracker
 from native.docx.importing import Importer
@@ -12,8 +13,8 @@ from native.docx.schema import ensure_child
 
 
 class Comparison:
-    def __init__(self, importer: Importer, tracker: Tracker, *, lenient: bool) -> None:
-        self.importer, self.tracker, self.lenient = importer, tracker, lenient
+    def __init__(self, importer: Importer, tracker: Tracker, borrowing: Borrowing, *, lenient: bool) -> None:
+        self.importer, self.tracker, self.borrowing, self.lenient = importer, tracker, borrowing, lenient
         self.appearance = Appearance(importer, lenient=lenient)
         self.sections: dict[Element, Element] = {}  # Each section of the result, with the old one it stands for.
         self.paired: dict[Element, Element] = {}  # The same for paragraphs and tables.

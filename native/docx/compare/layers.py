@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from native.docx.compare.lines import MARK, SECTION_MARK, Line
 from native.docx.compare.matching import Match, match_text, match_tokens, text_of, tokens_of
+from native.docx.names import AUTHOR
 from studio.artifact import Hunk
 from studio.diff import differences
 
@@ -35,6 +36,7 @@ class _Layered:
         self._old, self._new = text_of(old), text_of(new)
         self._old_states = [word[1:] for word in self._old_words for _ in word.text]
         self._is_inserted = [word.inserted for word in self._new_words for _ in word.text]
+        self._old_authors, self._new_authors = _inserters(old), _inserters(new)
         self._found: list[Match] = []
 
     def matches(self) -> list[Match]:
@@ -62,12 +64,24 @@ class _Layered:
                 at += length
             old_at, new_at = gap.old_start, gap.new_start
             for start, end, _ in self._stretches(gap):  # An insertion that was typed on to is still there.
-                found = self._new.find(self._old[start:end], new_at, gap.new_end) if self._old_states[start][0] else -1
-                if found >= 0 and all(self._is_inserted[found : found + end - start]) and end - start > 1:
-                    yield Hunk(old_at, start, new_at, found)
-                    yield Match(start, found, end - start)
-                    old_at, new_at = end, found + end - start
+                positions = self._found_again(start, end, range(new_at, gap.new_end))
+                for match in _unbroken(Match(start, 0, len(positions)), positions):
+                    yield Hunk(old_at, match.old, new_at, match.new)
+                    yield match
+                    old_at, new_at = match.old + match.length, match.new + match.length
             yield Hunk(old_at, gap.old_end, new_at, gap.new_end)
+
+    def _found_again(self, start: int, end: int, within: range) -> list[int]:
+        """The new positions of an old insertion's characters. Somebody else's may now stand between them."""
+        if not self._old_states[start][0] or end - start < 2:
+            return []
+        inserted = [at for at in within if self._is_inserted[at]]
+        for positions in ([at for at in inserted if self._new_authors[at] == self._old_authors[start]], inserted):
+            if (found := self._text(positions).find(self._old[start:end])) >= 0:
+                chosen = positions[found : found + end - start]
+                if all(self._is_inserted[chosen[0] : chosen[-1]]):
+                    return chosen
+        return []
 
     def _account_for(self, region: Hunk, steps: list[Match | Hunk]) -> None:
         if self._as_decisions(region):
@@ -121,12 +135,22 @@ class _Layered:
 
     def _add(self, matches: list[Match], old_start: int, plain: list[int]) -> None:
         """The matches count new characters as if the insertions were not there, and are cut around them."""
-        for old, new, length in matches:
-            first = 0
-            for step in range(1, length + 1):
-                if step == length or plain[new + step] != plain[new + step - 1] + 1:
-                    self._found.append(Match(old_start + old + first, plain[new + first], step - first))
-                    first = step
+        for match in matches:
+            self._found += _unbroken(match._replace(old=old_start + match.old), plain)
+
+
+def _unbroken(match: Match, positions: list[int]) -> Iterator[Match]:
+    """Cuts a match whose new side counts along `positions` wherever those skip."""
+    (old, new, length), first = match, 0
+    for step in range(1, length + 1):
+        if step == length or positions[new + step] != positions[new + step - 1] + 1:
+            yield Match(old + first, positions[new + first], step - first)
+            first = step
+
+
+def _inserters(lines: list[Line]) -> list[str | None]:
+    pieces = (piece for line in lines for piece in line.pieces)
+    return [None if piece.inserted is None else piece.inserted.get(AUTHOR) for piece in pieces for _ in piece.text]
 
 
 def _tightened(hunks: list[Hunk], old: list[_Word]) -> list[Hunk]:

@@ -53,18 +53,42 @@ def is_untouched(parts: Parts, old: Line, new: Line) -> bool:
 class Passage:
     def __init__(self, parts: Parts, old: list[Line], new: list[Line], place: Place) -> None:
         """`place` puts a paragraph where the passage is, for when it has no new paragraph to go by."""
-        self._parts, self._tracker = parts, parts.whole.tracker
+        self._parts, self._tracker, self._borrowing = parts, parts.whole.tracker, parts.whole.borrowing
         self._old, self._new = Stream(old, None), Stream(new, parts.whole.importer.ids)
+        self._has_pending = any(line.has_pending for line in old)
         self._place: Place = new[-1].element.addnext if new else place
 
     def mark(self, matches: list[Match]) -> None:
         old_at = new_at = 0
         for match in [*matches, Match(self._old.size, self._new.size, 0)]:
+            beside = [*self._still_inserted(old_at - 1, new_at - 1), *self._still_inserted(match.old, match.new)]
             if gone := self._old.between(old_at, match.old):
+                self._borrowing.note_removal((piece.inserted for piece in gone), beside)
                 self._delete(gone, self._new.at(new_at))
-            self._insert(self._new.between(new_at, match.new))
+            self._insert(added := self._new.between(new_at, match.new))
+            for piece in added:
+                if self._borrowing.is_borrowed(piece.inserted, beside):
+                    self._single_out(piece, piece.inserted)
             self._keep(match)
             old_at, new_at = match.old + match.length, match.new + match.length
+
+    def _still_inserted(self, old_at: int, new_at: int) -> list[Element]:
+        """The old insertion that a matched character is under, if it is pending in the new text too."""
+        if not self._has_pending:
+            return []
+        pairs = zip(self._old.overlapping(old_at, old_at + 1), self._new.overlapping(new_at, new_at + 1), strict=False)
+        return [old.inserted for (_, old), (_, new) in pairs if old.inserted is not None and new.inserted is not None]
+
+    def _single_out(self, piece: Piece, change: Element | None) -> None:
+        """Gives a piece its own copy of the pending change that it is under, marked as not tracked."""
+        if change is not None and piece.node.tag != PARAGRAPH:
+            content = piece.node if piece.node.tag in EQUATIONS else self._new.own_run(piece)
+            if content is None:
+                return
+            self._outside_changes(content, alone=True)
+            change = ancestor(content, str(change.tag))
+        if change is not None:
+            self._borrowing.single_out(change)
 
     def _keep(self, match: Match) -> None:
         """Text that stayed may still have new formatting, or have had a pending change decided."""
@@ -90,7 +114,10 @@ class Passage:
     def _keep_content(self, old: Piece, new: Piece, where: Range, *, restyled: bool) -> None:
         states = (old.inserted, old.deleted), (new.inserted, new.deleted)
         decided = any(before is not None and after is None for before, after in zip(*states, strict=True))
-        for piece in self._new.between(*where) if restyled or decided else ():
+        struck = old.deleted is None and self._borrowing.is_borrowed(new.deleted)
+        for piece in self._new.between(*where) if restyled or decided or struck else ():
+            if struck:
+                self._single_out(piece, piece.deleted)
             if restyled and piece.text and (run := self._new.own_run(piece)) is not None:
                 self._parts.record_properties(child(old.node.getparent(), RPR), run, RPR)
             if (decision := self._tracker.decision(*states)) is not None:
@@ -106,6 +133,8 @@ class Passage:
             parts.record_properties(before, ensure_child(new.node, PPR), RPR)
         if (decision := self._tracker.decision((old.inserted, old.deleted), (new.inserted, new.deleted))) is not None:
             _mark(new.node, decision)
+        if old.deleted is None and self._borrowing.is_borrowed(new.deleted):
+            self._single_out(new, new.deleted)
         old_section, section = (child(each.node, PPR, SECTION) for each in (old, new))
         if old_section is not None and section is not None:
             parts.whole.sections[section] = old_section

@@ -72,11 +72,20 @@ def old_properties(parts: Parts, paragraph: Element) -> Element:
 def deleted_paragraph(parts: Parts, mark: Piece) -> Element:
     paragraph = new_element(PARAGRAPH)
     paragraph.append(properties := old_properties(parts, mark.node))
-    insert_in_order(ensure_child(properties, RPR), parts.whole.tracker.removal(mark.inserted, mark.deleted))
+    for revision in _removal(parts, mark):
+        insert_in_order(ensure_child(properties, RPR), revision)
     section, old_section = child(properties, SECTION), child(mark.node, PPR, SECTION)
     if section is not None and old_section is not None:
         parts.whole.sections[section] = old_section
     return paragraph
+
+
+def _removal(parts: Parts, piece: Piece) -> list[Element]:
+    """Outermost first. Words cut from an insertion that is still pending go back into it, as an untracked edit."""
+    tracker = parts.whole.tracker
+    if piece.inserted is not None and piece.deleted is None and piece.inserted in parts.whole.borrowing.trimmed:
+        return [tracker.more_of(piece.inserted), tracker.revision(DEL)]
+    return [tracker.removal(piece.inserted, piece.deleted)]
 
 
 def track_control(parts: Parts, control: Element, kind: str) -> list[Element]:
@@ -146,7 +155,12 @@ def _container(parts: Parts, old: Element, inside: list[Element]) -> list[Elemen
 def _add_deleted(parts: Parts, level: list[Element], piece: Piece, content: Element) -> None:
     for instruction in content.iterchildren(W + "instrText"):
         instruction.tag = W + "delInstrText"
-    wrapper = parts.whole.tracker.removal(piece.inserted, piece.deleted)
+    *insertion, wrapper = _removal(parts, piece)
+    if insertion:
+        level += insertion
+        insertion[0].append(wrapper)
+        wrapper.append(content)
+        return
     if not level or level[-1].tag != DEL or level[-1].get(AUTHOR) != wrapper.get(AUTHOR):
         level.append(wrapper)
     level[-1].append(content)

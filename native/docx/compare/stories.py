@@ -3,6 +3,7 @@
 from lxml import etree
 
 from native.docx.compare.blocks import compare_blocks
+from native.docx.compare.borrowed import Borrowing
 from native.docx.compare.context import Comparison, Parts
 from native.docx.compare.margins import Margins
 from native.docx.compare.tracker import Tracker
@@ -13,7 +14,7 @@ from native.docx.journal import Journal
 from native.docx.names import DEL, INS, PPR, RPR, SECTION, VAL, W16DU, W, child
 from native.docx.package import Package
 from native.docx.parts import declare_prefix
-from studio.artifact import Signature
+from studio.artifact import Names, Signature
 
 _RESAVED = (
     "This file was saved by another program than the one before it, which changes fonts, spacing and page breaks "
@@ -21,10 +22,12 @@ _RESAVED = (
 )
 
 
-def mark_differences(old: Package, new: Package, by: Signature, *, token: str = "", lenient: bool = False) -> list[str]:
+def mark_differences(
+    old: Package, new: Package, by: Signature, *, token: str = "", lenient: bool = False, names: Names | None = None
+) -> list[str]:
     """Changes `new`. Gives a sentence for each difference that no tracked change can express."""
     importer = Importer(old, new, Journal(new, recording=False))
-    whole = Comparison(importer, Tracker(importer.ids, by, token), lenient=lenient)
+    whole = Comparison(importer, Tracker(importer.ids, by, token), Borrowing(old, names, token), lenient=lenient)
     body = whole.between(old.main, new.main, compare_blocks)
     margins = Margins(body)
     old_body, new_body = (child(each.tree(each.main), W + "body") for each in (old, new))

@@ -99,6 +99,8 @@ def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: 
                 continue  # Padding.
             if marks and pending_on(child(member, properties))[0] is None:
                 _flag(member, properties, tracker.revision(inserted))
+            else:
+                _check_name(parts, pending_on(child(member, properties))[0])
             _compare_member(parts, None, member, whole=True, exactly=exactly)
         if pair:
             before, member = olds[pair[0]], news[pair[1]]
@@ -107,9 +109,16 @@ def _compare_members(parts: Parts, old: Element | None, new: Element, *, whole: 
             )
             if decision is not None:
                 _flag(member, properties, decision)
+            if pending_on(child(before, properties))[1] is None:
+                _check_name(parts, pending_on(child(member, properties))[1])
             for each in (properties, W + "tblPrEx") if tag == ROW else (properties,):
                 parts.compare_properties(before, member, each, exactly=exactly)
             _compare_member(parts, before, member, whole=False, exactly=exactly)
+
+
+def _check_name(parts: Parts, change: Element | None) -> None:
+    if change is not None and parts.whole.borrowing.is_borrowed(change):
+        parts.whole.borrowing.single_out(change)
 
 
 def _flag(member: Element, tag: str, revision: Element) -> None:

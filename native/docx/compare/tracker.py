@@ -37,6 +37,11 @@ class Tracker:
         self.made.append(element := new_element(tag, {ID: next(self._ids), AUTHOR: author, DATE: date}))
         return element
 
+    def more_of(self, change: Element) -> Element:
+        """A further piece of a pending change of the old file."""
+        signature = {name: given for name, given in change.items() if name in (AUTHOR, DATE)}
+        return new_element(str(change.tag), {ID: next(self._ids), **signature})
+
     def removal(self, inserted: Element | None, deleted: Element | None, tag: str = DEL) -> Element:
         """For something that is gone, given the pending changes that it was under."""
         if deleted is not None:
