@@ -47,6 +47,7 @@ class Conflict(NamedTuple):
     base: str
     ours: str
     theirs: str
+    place: str = ""
 
 
 class Scrubbed(NamedTuple):
@@ -93,11 +94,20 @@ class Artifact(Protocol):
     def settle(self, *, accept: bool, only_inferred: bool = False) -> Settled:
         """Decides every change, or those that comparison found, with no way back. Much faster than `decide`."""
 
-    def redline(self, old: "Artifact", by: Signature, *, keep_pending: bool) -> list[str]:
+    def redline(
+        self,
+        old: "Artifact",
+        by: Signature,
+        *,
+        keep_pending: bool,
+        visible_only: bool = False,
+        show_rejected: bool = True,
+    ) -> list[str]:
         """Marks the differences from an old file as tracked changes, and says which it could not mark.
 
         Changes already pending are first accepted on both sides, or else kept beneath the new ones.
-        `old` is used up.
+        `visible_only` first takes hidden text out of both. Without `show_rejected`, a change that was pending in
+        `old` and is now rejected leaves no trace. `old` is used up.
         """
 
     def reveal_untracked(self, old: bytes, moment: datetime, names: Names | None = None) -> list[str]:

@@ -50,6 +50,11 @@ def _parser() -> tuple[_Parser, set[str]]:
     for name in ("old", "new"):
         comparing.add_argument(name, type=Path, metavar=name.upper())
     comparing.add_argument("--author", default="Review Studio", metavar="NAME", help="whose name the changes carry")
+    comparing.add_argument(
+        "--keep-everything",
+        action="store_true",
+        help="keep comments, hidden text and properties, which are otherwise removed",
+    )
     cleaning = command(
         "clean", "document_commands:clean", "accept changes and strip comments and metadata", takes_file=True
     )

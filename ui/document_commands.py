@@ -8,7 +8,7 @@ from pathlib import Path
 
 from native.formats import FILE_PATTERNS, open_artifact
 from studio import plain_text
-from studio.artifact import Artifact, Signature
+from studio.artifact import Artifact, Scrubbed, Signature
 from studio.content import Change
 from studio.errors import UserError
 from studio.files import read_file, same_file, sha256, write_file
@@ -69,15 +69,22 @@ def compare(options: Namespace) -> int:
     as_pdf = options.output.suffix.lower() == ".pdf"
     _check_output(options.output, options.new, options.old, kind=".pdf" * as_pdf)
     (old, _), (new, _) = _open(options.old), _open(options.new)
-    notices = new.redline(old, Signature(options.author, datetime.now(UTC)), keep_pending=False)
+    by, exact = Signature(options.author, datetime.now(UTC)), options.keep_everything
+    notices = new.redline(old, by, keep_pending=False, visible_only=not exact)
+    if exact:
+        data = new.to_bytes()
+        notices.append("Nothing was removed, so any comments, hidden text and properties go with the redline.")
+    else:
+        scrubbed = new.scrub(keep_comments=False)
+        data = scrubbed.data
+        notices += [*_account_of(scrubbed), "Any deleted text stays, as in every redline."]
     if as_pdf:
         from native.pdf.file import exported
 
-        write_file(options.output, exported(new.printable(), markup=True))
-    else:
-        write_file(options.output, new.to_bytes())
+        data = exported(open_artifact(data, options.new.name).printable(), markup=True)
+    write_file(options.output, data)
     for notice in notices:
-        print(notice, file=sys.stderr)
+        print_line(notice, file=sys.stderr)
     return 0
 
 
@@ -89,14 +96,17 @@ def clean(options: Namespace) -> int:
         raise UserError(
             f"Only Word can decide {counted(left, 'change')} in “{options.file.name}”. Do that there first."
         )
-    data, removed, remaining = artifact.scrub(keep_comments=False)
-    write_file(options.output, data)
+    scrubbed = artifact.scrub(keep_comments=False)
+    write_file(options.output, scrubbed.data)
     if pending:
         print_line(f"Accepted: {counted(pending, 'tracked change')}")
-    for verb, phrases in (("Removed", removed), ("Still there", remaining)):
-        for phrase in phrases:
-            print_line(f"{verb}: {phrase}")
+    for line in _account_of(scrubbed):
+        print_line(line)
     return 0
+
+
+def _account_of(scrubbed: Scrubbed) -> list[str]:
+    return [f"Removed: {each}" for each in scrubbed.removed] + [f"Still there: {each}" for each in scrubbed.remaining]
 
 
 def _open(path: Path) -> tuple[Artifact, bytes]:

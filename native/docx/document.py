@@ -89,22 +89,33 @@ class WordDocument:
         self._edit(lambda log: resolve(self._package, known, log, accept=accept), recording=False)
         return Settled(sum(each.scope is not Scope.NOTHING for each in known), len(revisions) - len(known))
 
-    def redline(self, old: Artifact, by: Signature, *, keep_pending: bool) -> list[str]:
+    def redline(
+        self,
+        old: Artifact,
+        by: Signature,
+        *,
+        keep_pending: bool,
+        visible_only: bool = False,
+        show_rejected: bool = True,
+    ) -> list[str]:
         if not isinstance(earlier := old, WordDocument):
             raise UserError("A Word document can be compared only with another.")
         if not keep_pending:
             settled = [each.settle(accept=True) for each in (earlier, self)]
             if any(each.left for each in settled):
                 raise UserError("A document has changes of a kind that only Word can decide. Decide them there first.")
-            return [_AS_IF_ACCEPTED] * any(each.decided for each in settled) + self._compare(earlier, by)
+            notices = self._compare(earlier, by, visible_only=visible_only)
+            return [_AS_IF_ACCEPTED] * any(each.decided for each in settled) + notices
         self._token = secrets.token_hex(8)
-        notices = self._compare(earlier, by, self._token)
+        notices = self._compare(earlier, by, self._token, visible_only=visible_only)
         # A change that the old version proposed and this one accepted is agreed, and no longer a difference.
         found = [each for each in self._revisions() if each.origin != "tracked"]
         for revision in found:
             if revision.element.get(AUTHOR) is not None:
                 revision.element.attrib.update({AUTHOR: xml_text(by.author), DATE: wall_clock(by.moment)})
-        agreed = [each for each in found if each.origin == "accepted"]
+        agreed = [
+            each for each in found if each.origin == "accepted" or (each.origin == "rejected" and not show_rejected)
+        ]
         self._edit(lambda log: resolve(self._package, agreed, log, accept=True), recording=False)
         return notices
 
@@ -126,11 +137,20 @@ class WordDocument:
         return scrub(self._package, keep_comments=keep_comments)
 
     def _compare(
-        self, old: "WordDocument", by: Signature, token: str = "", *, lenient: bool = False, names: Names | None = None
+        self,
+        old: "WordDocument",
+        by: Signature,
+        token: str = "",
+        *,
+        lenient: bool = False,
+        names: Names | None = None,
+        visible_only: bool = False,
     ) -> list[str]:
         from native.docx.compare.stories import mark_differences
 
-        notices = mark_differences(old._package, self._package, by, token=token, lenient=lenient, names=names)
+        notices = mark_differences(
+            old._package, self._package, by, token=token, lenient=lenient, names=names, visible_only=visible_only
+        )
         self._start_afresh()
         return notices
 

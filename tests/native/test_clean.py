@@ -1,6 +1,6 @@
 import pytest
 
-from native.docx.clean import content
+from native.docx.clean import hidden
 from studio.errors import UserError
 from studio.plain_text import visible_text
 from tests.support.documents import (
@@ -14,8 +14,10 @@ from tests.support.documents import (
     parts_of,
     r,
     read,
+    row,
     settled,
     span,
+    table,
     text_box,
     text_of,
     xml_of,
@@ -57,6 +59,26 @@ LEAKS = {
     ),
     "hidden text in a text box": docx(p(r("Text") + text_box(p(r("SECRET", "<vanish/>"))))),
     "hidden index entry": docx(p(r("Text") + field('XE "SECRET"').replace("<r>", "<r><rPr><vanish/></rPr>"))),
+    "text hidden by a table's style": docx(
+        "Text",
+        table(row("SECRET")).replace("<tblPr/>", '<tblPr><tblStyle val="T"/></tblPr>'),
+        styles='<style styleId="H"><rPr><vanish/></rPr></style><style styleId="T"><basedOn val="H"/></style>',
+    ),
+    "stored value": docx(p(r("Text") + field('SET Floor "SECRET"'))),
+    "unused branch": docx(p(field('IF 1 = 1 "Text" "SECRET"', "Text"))),
+    "field within an unused branch": docx(
+        p(field('IF 1 = 1 "Text" "', "Text").replace("</instrText></r>", f"</instrText></r>{field('QUOTE SECRET')}"))
+    ),
+    "unused branch of a simple field": docx(p(f'<fldSimple instr="IF 1 = 1 Text SECRET">{r("Text")}</fldSimple>')),
+    "control's title and tag": docx(
+        p(f'<sdt><sdtPr><alias val="SECRET"/><tag val="SECRET"/></sdtPr><sdtContent>{r("Text")}</sdtContent></sdt>')
+    ),
+    "tooltip": docx(p(f'<hyperlink anchor="a" tooltip="SECRET">{r("Text")}</hyperlink>')),
+    "tooltip in a field": docx(p(field('HYPERLINK "https://example.org" \\o "SECRET"', "Text"))),
+    "table's description": docx(
+        table(row("Text")).replace("<tblPr/>", '<tblPr><tblDescription val="SECRET"/></tblPr>')
+    ),
+    "bookmark": docx(p(f'<bookmarkStart id="1" name="SECRET"/>{r("Text")}<bookmarkEnd id="1"/>')),
     "document variable": docx("Text", settings='<docVars><docVar name="matter" val="SECRET"/></docVars>'),
     "rsid": edited(docx("Text", settings='<rsids><rsid val="SECRET"/></rsids>'), "<w:p>", '<w:p w:rsidR="SECRET">'),
     "XML comment": edited(docx("Text"), "<w:p>", "<w:p><!--SECRET-->"),
@@ -133,13 +155,13 @@ def test_what_remains_and_could_embarrass_is_listed():
     )
     assert cleaned(data).remaining == [
         "1 embedded file, which can hold anything",
-        "White or tiny text: “white words”",
+        "Text that is tiny, white or blacked out: “white words”",
         "Links to files or internal sites: “file://server/deal”",
     ]
 
 
 def test_the_rescan_refuses_a_file_that_the_scrubber_failed_on(monkeypatch):
-    monkeypatch.setattr(content, "remove_hidden_text", lambda _: 0)
+    monkeypatch.setattr(hidden, "remove_hidden_text", lambda _: "")
     with pytest.raises(UserError, match="hidden text would remain"):
         cleaned(LEAKS["hidden text"])
 
@@ -162,3 +184,31 @@ def test_real_files_read_the_same_once_cleaned(corpus, path):
     assert holds(data, "w:rsid") == []
     if len(before.content.paragraphs) < 1000:  # The validator takes minutes on the longest.
         assert new_schema_errors(data, path.read_bytes()) == []
+
+
+def test_fields_and_bookmarks_that_the_text_depends_on_stay_and_are_listed():
+    by_page = field('IF 1 = 1 "Last" "More"', "More").replace("</instrText></r>", f"</instrText></r>{field('PAGE')}")
+    marked = f'<bookmarkStart id="1" name="walkaway"/>{r("Cap")}<bookmarkEnd id="1"/>'
+    used = field("SET Floor 750") + field("REF floor", "750") + field("REF walkaway", "Cap")
+    scrubbed = cleaned(docx(p(by_page), p(marked + used)))
+    assert scrubbed.remaining == [
+        'Field codes with text that is not shown: “IF 1 = 1 "Last" "More"”, “SET Floor 750”',
+        "The names of bookmarks that links or fields use: “walkaway”",
+    ]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        p(r("750,000", '<highlight val="black"/>')),
+        p(r("750,000", '<color val="FF0000"/><highlight val="red"/>')),
+        p(r("750,000", '<shd val="clear" fill="000000"/>')),
+        p(r("750,000", '<color val="336699"/>'), '<shd val="clear" fill="336699"/>'),
+        table(row(f'<tc><tcPr><shd val="solid"/></tcPr>{p("750,000")}</tc>')),
+        p("750,000", '<pStyle val="Tiny"/>'),
+    ],
+)
+def test_text_that_cannot_be_told_from_what_is_behind_it_is_listed(block):
+    styles = '<style styleId="Tiny"><rPr><sz val="2"/></rPr></style>'
+    data = docx(block, p(r("legible", '<highlight val="yellow"/>')), styles=styles)
+    assert cleaned(data).remaining == ["Text that is tiny, white or blacked out: “750,000”"]

@@ -9,7 +9,7 @@ from studio.gate import decisions
 from studio.gate.preflight import prepare
 from studio.records.native import NativeRevisionDelta
 from studio.review import versions
-from tests.support.documents import docx, p, text_of
+from tests.support.documents import ME, docx, p, parts_of, r, read, settled, text_of
 
 DRAFT = docx("Pay in {-30-}{+45+} days", p("{+Now.+}", by="Bob"))
 
@@ -129,3 +129,39 @@ def test_self_test_passes_and_leaves_the_users_store_alone(home, tmp_path):
     done = run("self-test", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert not home.exists()
+
+
+def compared(tmp_path, old, new, *options):
+    for name, data in (("old", old), ("new", new)):
+        (tmp_path / f"{name}.docx").write_bytes(data)
+    done = run("compare", "old.docx", "new.docx", "-o", "out.docx", *options, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+    return (tmp_path / "out.docx").read_bytes(), done.stderr
+
+
+def test_compare_scrubs_the_redline_unless_told_to_keep_everything(tmp_path):
+    new = read(docx(p(r("45 days") + r("SECRET", "<vanish/>") + r(" pale", '<color val="FFFFFF"/>'))))
+    new.add_comment((0, 2), "SECRET", ME)
+    data, said = compared(tmp_path, docx("30 days"), new.to_bytes())
+    assert not any(b"SECRET" in part for part in parts_of(data).values())
+    assert all(each in said for each in ("Hidden text differs", "Removed: 1 comment", "Still there: Text that is"))
+    data, said = compared(tmp_path, docx("30 days"), new.to_bytes(), "--keep-everything")
+    assert sum(b"SECRET" in part for part in parts_of(data).values()) == 2
+    assert "Nothing was removed" in said
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("by_style", [False, True])
+def test_words_that_one_file_hides_are_a_difference_in_the_scrubbed_redline(tmp_path, way, by_style):
+    def version(hiding):
+        word = r("not ", '<rStyle val="S"/>' if by_style else hiding)
+        return docx(p(r("shall ") + word + r("pay")), styles=f'<style styleId="S"><rPr>{hiding}</rPr></style>')
+
+    old, new = (version(""), version("<vanish/>"))[::way]
+    data, _ = compared(tmp_path, old, new)
+    assert [text_of(settled(data, accept=each)) for each in (False, True)] == [text_of(old), text_of(new)]
+
+
+def test_compare_says_when_there_are_no_differences(tmp_path):
+    assert "No differences" in compared(tmp_path, docx("a"), docx("a"))[1]
+    assert "No differences" not in compared(tmp_path, docx("a"), docx("b"))[1]

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from native.docx.clean.content import fields, hidden_leaves
+from native.docx.clean.fields import fields
+from native.docx.clean.hidden import hidden_leaves
+from native.docx.clean.invisible import invisible_text
+from native.docx.clean.labels import bookmark_names
 from native.docx.clean.pruning import COMMENT_PARTS
-from native.docx.formatting import Formatting
-from native.docx.index import Index
 from native.docx.names import COMMENT_MARKERS, A, Element, W, child, integer
 from native.docx.package import Package
-from studio.content import Cell, Content, Paragraph, Story
 from studio.errors import UserError
 from studio.wording import counted, quoted
 
@@ -19,7 +19,7 @@ _INTERNAL_HOSTS = (".local", ".internal", ".lan", ".corp", ".intranet", ".sharep
 _FIELD_WITH_ADDRESS = re.compile(
     r'\s*(?:HYPERLINK|INCLUDE\w+|LINK\s+\S+|RD|DDE\w*\s+\S+)\s+("[^"]+"|[^\s\\]\S*)', re.IGNORECASE
 )
-_SMALLEST_LEGIBLE = 2.5
+_FIELD_WITH_TEXT = re.compile(r"\s*(IF|SET|ASK|FILLIN|COMPARE|PRIVATE)\b", re.IGNORECASE)
 _EXAMPLES = 3
 
 
@@ -53,10 +53,14 @@ def _worries(package: Package) -> Iterator[str]:
         yield f"{counted(len(embedded), 'embedded file')}, which can hold anything"
     if package.related("vbaProject"):
         yield "Macros"
-    content = Index(package, Formatting.read(package)).content
-    if unseen := [text for story in content.stories for text in _invisible_text(content, story, "")]:
-        yield f"White or tiny text: {_examples(unseen)}"
-    if addresses := [each for each in _addresses(package, parts) if _is_internal(each)]:
+    if unseen := list(invisible_text(package)):
+        yield f"Text that is tiny, white or blacked out: {_examples(unseen)}"
+    instructions = [instruction for root in roots for instruction, _ in fields(root)]
+    if codes := list(filter(_FIELD_WITH_TEXT.match, instructions)):
+        yield f"Field codes with text that is not shown: {_examples(codes)}"
+    if names := bookmark_names(roots):
+        yield f"The names of bookmarks that links or fields use: {_examples(names)}"
+    if addresses := [each for each in _addresses(package, parts, instructions) if _is_internal(each)]:
         yield f"Links to files or internal sites: {_examples(addresses)}"
     if cropped := sum(
         any(integer(each) > 0 for each in crop.values()) for root in roots for crop in root.iter(A + "srcRect")
@@ -84,35 +88,12 @@ def _examples(texts: list[str]) -> str:
     return ", ".join(quoted(text, 70) for text in distinct[:_EXAMPLES]) + more
 
 
-def _invisible_text(content: Content, holder: Story | Cell, backdrop: str) -> Iterator[str]:
-    for block in content.blocks(holder):
-        if not isinstance(block, Paragraph):
-            for cell in (each for row in block.rows for each in row):
-                yield from _invisible_text(content, cell, cell.look().shading or backdrop)
-            continue
-        look = block.look()
-        for span in look.spans:
-            behind = span.look.background or look.shading or backdrop or "#ffffff"
-            is_unseen = _is_near(span.look.colour, behind) or span.look.size < _SMALLEST_LEGIBLE
-            if is_unseen and any(map(str.isalpha, span.text)):
-                yield span.text
-
-
-def _is_near(colour: str, other: str) -> bool:
-    return bool(colour) and all(
-        abs(a - b) < 24 for a, b in zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    )
-
-
-def _addresses(package: Package, parts: list[str]) -> Iterator[str]:
+def _addresses(package: Package, parts: list[str], instructions: list[str]) -> Iterator[str]:
     sources = {*parts, *(link.part for part in parts for link in package.relationships(part).values())}
     for entry in (each for source in sorted(sources) for each in package.relationship_entries(source).values()):
         if entry.get("TargetMode") == "External":
             yield entry.get("Target", "")
-    for part in parts:
-        for instruction, _ in fields(package.tree(part)):
-            if found := _FIELD_WITH_ADDRESS.match(instruction):
-                yield found[1].strip('"')
+    yield from (found[1].strip('"') for found in map(_FIELD_WITH_ADDRESS.match, instructions) if found)
 
 
 def _is_internal(address: str) -> bool:

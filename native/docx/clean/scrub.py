@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from native.docx.clean import content
+from native.docx.clean import content, fields, hidden, labels
 from native.docx.clean.pruning import prune, remove_unseen_margins
 from native.docx.clean.rescan import rescan
 from native.docx.journal import Journal
@@ -40,8 +40,8 @@ def scrub(package: Package, *, keep_comments: bool) -> Scrubbed:
     comments = package.related_tree("comments")
     if not keep_comments and comments is not None and (count := len(comments.findall(W + "comment"))):
         removed.append(counted(count, "comment"))
-    if hidden := content.remove_hidden_text(package):
-        removed.append(f"Hidden text ({counted(hidden, 'character')})")
+    if unseen := hidden.remove_hidden_text(package):
+        removed.append(f"Hidden text ({counted(len(unseen), 'character')})")
     remove_unseen_margins(package)
     drop_unreferenced_notes(package, content.all_notes(package), Journal(package, recording=False))
     if (settings := package.related_tree("settings")) is not None:
@@ -55,7 +55,7 @@ def scrub(package: Package, *, keep_comments: bool) -> Scrubbed:
         package.mark_edited(part)
         if not keep_comments:
             content.remove_comment_marks(root)
-        unlinked += content.unlink_property_fields(root)
+        unlinked += fields.unlink_property_fields(root)
         descriptions += content.remove_picture_descriptions(root)
         content.unbind_controls(root)
         content.remove_editing_traces(root, keep_paragraph_ids=part == comments_part)
@@ -64,7 +64,21 @@ def scrub(package: Package, *, keep_comments: bool) -> Scrubbed:
         removed.append(f"The links from {counted(unlinked, 'field')} to properties (their text stays)")
     if descriptions:
         removed.append("Pictures’ descriptions")
+    removed += _remove_unseen_words(package)
     gone = prune(package, keep_comments=keep_comments)
     removed += [*dict.fromkeys(phrase for kind, phrase in _PARTS.items() if kind in gone), "Traces of editing sessions"]
     data = package.to_bytes()
     return Scrubbed(data, removed, rescan(data, package.name, keep_comments=keep_comments))
+
+
+def _remove_unseen_words(package: Package) -> list[str]:
+    """In this order, since a field that goes no longer needs the values and bookmarks that it read."""
+    roots = [package.tree(part) for part in (*package.story_parts(), *filter(None, [package.related("comments")]))]
+    removed = labels.remove_labels(roots)
+    if choices := sum(map(fields.unlink_choices, roots)):
+        removed.append(f"The unused wording of {counted(choices, 'conditional field')}")
+    if values := fields.remove_assignments(roots):
+        removed.append(f"{counted(values, 'value')} stored in fields")
+    if bookmarks := labels.remove_unused_bookmarks(package, roots):
+        removed.append(counted(bookmarks, "unused bookmark"))
+    return removed

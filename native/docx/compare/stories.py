@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from native.docx.clean import hidden
 from native.docx.compare.blocks import compare_blocks
 from native.docx.compare.borrowed import Borrowing
 from native.docx.compare.context import Comparison, Parts
@@ -16,6 +17,7 @@ from native.docx.package import Package
 from native.docx.parts import declare_prefix
 from studio.artifact import Names, Signature
 
+_SAME = "No differences were found in the wording or the formatting."
 _RESAVED = (
     "This file was saved by another program than the one before it, which changes fonts, spacing and page breaks "
     "a little. Small differences of layout are not marked, and rejecting or reverting does not undo them."
@@ -23,9 +25,20 @@ _RESAVED = (
 
 
 def mark_differences(
-    old: Package, new: Package, by: Signature, *, token: str = "", lenient: bool = False, names: Names | None = None
+    old: Package,
+    new: Package,
+    by: Signature,
+    *,
+    token: str = "",
+    lenient: bool = False,
+    names: Names | None = None,
+    visible_only: bool = False,
 ) -> list[str]:
     """Changes `new`. Gives a sentence for each difference that no tracked change can express."""
+    if visible_only:
+        notices = hidden.leave_out_of_comparison(old, new) + mark_differences(old, new, by, token=token)
+        hidden.show_deleted_text(new)
+        return notices
     importer = Importer(old, new, Journal(new, recording=False))
     whole = Comparison(importer, Tracker(importer.ids, by, token), Borrowing(old, names, token), lenient=lenient)
     body = whole.between(old.main, new.main, compare_blocks)
@@ -43,7 +56,8 @@ def mark_differences(
     copy_to_fallbacks(whole.boxes, importer.ids)
     if not token:
         _add_utc_dates(new, whole.tracker)
-    return [_RESAVED] * whole.appearance.converted + _inexpressible(importer, lenient=lenient)
+    notices = [_RESAVED] * whole.appearance.converted + _inexpressible(importer, lenient=lenient)
+    return notices if notices or token or whole.tracker.made else [_SAME]
 
 
 def _compare_styles(body: Parts) -> None:
