@@ -1,10 +1,12 @@
 """What the lawyer is shown before a decision. The attestation names it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from studio.content import Content, Thread
 from studio.files import sha256
-from studio.gate.outputs import Output, OutputChoice, produce, usual_choice
+from studio.gate.outputs import Output, OutputChoice, produce, unmarked_in_reply, usual_choice
 from studio.records.base import Model, new_id
 from studio.records.packages import PreflightAction, ReviewFinishPreflight, ReviewTerminalAction
 from studio.review.events import PreflightShown
@@ -58,13 +60,11 @@ def prepare(
     for number in state.unseen_versions:
         saved = when(state.versions[number - 1].checkpoint.created_at)
         lines.append(("warning", f"Version {number} of {saved} has not been merged, so its edits are not included."))
-    if (unmarked := len(content.changes) - pending) and action != "reject_stop":
-        lines.append(
-            ("warning", f"You have not kept or reverted {counted(unmarked, 'untracked change')}, now in the text.")
-        )
     if action != "reject_stop":
+        lines += [("warning", text) for text in _undecided(content)]
         lines += _about_output(output, choice, pending)
     if approving:
+        lines += [("warning", text) for text in unmarked_in_reply(review, choice)]
         lines += [("warning", f"You have {counted(len(open_notes), 'private note')} not yet resolved.")] * bool(
             open_notes
         )
@@ -94,23 +94,36 @@ def prepare(
     return Prepared(sheet, output)
 
 
+def _undecided(content: Content) -> Iterator[str]:
+    origins = Counter(change.origin for change in content.changes)
+    if untracked := origins["untracked"]:
+        yield f"You have not kept or reverted {counted(untracked, 'untracked change')}, now in the text."
+    for verb in ("accepted", "rejected"):
+        if decided := origins[verb]:
+            yield f"You have not kept or reverted {counted(decided, 'change')} {verb} outside the studio."
+
+
+def _about_comments(threads: list[Thread]) -> str:
+    authors = Counter(comment.author or "an unnamed author" for thread in threads for comment in thread.comments)
+    details = ", ".join(f"{count:,} by {author}" for author, count in authors.most_common())
+    if resolved := sum(len(thread.comments) for thread in threads if thread.resolved):
+        details += f"; {resolved:,} resolved"
+    return f"The file carries {counted(authors.total(), 'comment')} ({details}), which anyone who opens it can read."
+
+
 def _about_output(output: Output, choice: OutputChoice, pending: int) -> Iterator[tuple[Tone, str]]:
     changes, threads = len(output.content.changes), output.content.threads
     if pending and choice.accepts_pending:
         yield "warning", f"This copy accepts {counted(pending, 'tracked change')} that you have not decided."
     elif choice.mode == "redline":
-        yield "fine", f"The redline shows {counted(changes, 'change')} against version {choice.against}."
+        shows = f"The redline shows {counted(changes, 'change')} against version {choice.against}"
+        yield ("warning", f"{shows}, with deleted text and authors’ names.") if changes else ("fine", f"{shows}.")
     elif changes:
         yield "warning", f"The file carries {counted(changes, 'tracked change')}, with deleted text and authors’ names."
     else:
         yield "fine", "No tracked changes are pending."
     if threads:
-        resolved = sum(thread.resolved for thread in threads)
-        detail = f" ({resolved:,} resolved)" if resolved else ""
-        yield (
-            "warning",
-            f"The file carries {counted(len(threads), 'comment')}{detail}, which anyone who opens it can read.",
-        )
+        yield "warning", _about_comments(threads)
     yield from (("warning", text) for text in output.notices)
     yield from (("warning", f"Still in the file: {text[0].lower()}{text[1:]}.") for text in output.remaining)
     if output.removed:

@@ -127,7 +127,7 @@ def test_a_real_conflict_waits_for_a_choice_and_both_versions_are_kept(start, re
     decide(review, "45", accept=False)
     version = receive(review, edited(DRAFT, "45", "90"))
     assert review.state.session_state == "stale_base_requires_rebase"
-    assert [each[1:] for each in merging.conflicts_with(review, version)] == [("Pay in 30 days.", "Pay in 90 days.")]
+    assert [each[1:3] for each in merging.conflicts_with(review, version)] == [("Pay in 30 days.", "Pay in 90 days.")]
     with pytest.raises(UserError, match="Choose one side"):
         merging.merge(review, version, {}, revision=review.state.document_revision)
     merging.merge(review, version, {0: "ours"}, revision=review.state.document_revision)
@@ -205,3 +205,65 @@ def test_a_long_unrelated_file_is_questioned_even_when_the_document_is_short(sta
     with pytest.raises(UnrelatedError):
         receive(review, docx(long))
     assert receive(review, docx("Pay in 30 days.", long)).number == 2
+
+
+def warnings(review, **choice):
+    sheet = prepare(review, "approve_continue", choice=OutputChoice(**choice) if choice else None).sheet
+    return " ".join(line.text for line in sheet.lines if line.tone == "warning")
+
+
+FALLBACK = docx("Cap is one million.{+ We accept five million.+}", "Pay in {-30-}{+45+} days.")
+
+
+def test_a_redline_leaves_out_what_was_only_proposed_on_our_side(start, tmp_path):
+    decide(review := start(FALLBACK), "five", accept=False)
+    said = warnings(review, mode="redline")
+    assert "has since been rejected, is left out" in said
+    assert "1 change against version 1, with deleted text and authors’ names" in said
+    data = approved(review, tmp_path, mode="redline")
+    assert not any(b"five" in part for part in parts_of(data).values())
+    assert changes_in(data) == [("30", "45")]
+
+
+@pytest.mark.parametrize("sender", ["us", "them", "the Revisor"])
+def test_a_redline_strikes_out_a_proposal_only_if_the_other_side_saw_it(start, receive, tmp_path, sender):
+    review = start(docx("Cap is one million.", "Pay in 30 days.") if sender == "them" else FALLBACK)
+    if sender == "them":
+        receive(review, FALLBACK)
+    elif sender == "us":
+        approved(review, tmp_path, mode="with_track_changes")
+    else:
+        decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), tmp_path, "Go", set())
+    against = len(review.state.versions)
+    versions.reopen(review)
+    decide(review, "five", accept=False)
+    data = approved(review, tmp_path, mode="redline", against=against)
+    assert ((" We accept five million.", "") in changes_in(data)) == (sender != "the Revisor")
+
+
+def test_the_sheet_says_where_a_reply_differs_unmarked_from_their_version(start, receive):
+    receive(review := start(DRAFT), SLY)
+    assert "differs" not in warnings(review)
+    decide(review, "45", accept=True)
+    assert "differs" not in warnings(review)
+    for words in ("not", "only"):
+        decide(review, words, accept=False)
+    for mode in ("clean", "with_track_changes", "native_current"):
+        assert "differs from the other side’s version 2 in 2 places" in warnings(review, mode=mode)
+    said = warnings(review, mode="redline", against=2)
+    assert ("differs" in said, "shows 2 changes" in said) == (False, True)
+
+
+def test_the_sheet_says_whose_comments_go_with_the_file(start):
+    document = read(DRAFT)
+    for words, author in (("Supplier", "Partner"), ("Notices", "Bob"), ("days", "Partner")):
+        document.add_comment(span(document.content, words), "Hm", ME._replace(author=author))
+    assert "3 comments (2 by Partner, 1 by Bob)" in warnings(start(document.to_bytes()))
+
+
+def test_the_sheet_does_not_call_their_decisions_untracked(start, receive):
+    receive(
+        review := start(DRAFT), docx("The Supplier shall not suspend.", "Pay in 45 days.", "Notices are in writing.")
+    )
+    assert "1 change accepted outside the studio" in warnings(review)
+    assert "untracked" not in warnings(review)

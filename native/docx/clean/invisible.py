@@ -26,7 +26,7 @@ def _suspects(package: Package) -> Iterator[Element]:
     inks = {_AUTOMATIC, *filter(None, map(colour, {each.get(VAL) for each in settings_named(package, "color")}))}
 
     @cache
-    def is_suspect(tag: object, given: str, fill: str, pattern_colour: str) -> bool:
+    def is_suspect(tag: str, given: str, fill: str, pattern_colour: str) -> bool:
         if tag == W + "color":
             return _is_near(colour(given) or _AUTOMATIC, _WHITE)
         if tag == W + "shd":
@@ -36,7 +36,7 @@ def _suspects(package: Package) -> Iterator[Element]:
 
     for each in settings_named(package, "color", "shd", "highlight", "sz", "szCs"):
         details = (each.get(W + "fill", ""), each.get(W + "color", "")) if each.tag == W + "shd" else ("", "")
-        if is_suspect(each.tag, each.get(VAL, ""), *details):
+        if is_suspect(str(each.tag), each.get(VAL, ""), *details):
             yield each
 
 
