@@ -83,6 +83,9 @@ def _is_stray(old: Sequence[str], before: Hunk, after: Hunk) -> bool:
         return False
     if not any(map(str.isalnum, shared)):
         return True
+    only_added = all(each.old_start == each.old_end for each in (before, after))
+    if only_added or all(each.new_start == each.new_end for each in (before, after)):
+        return False  # Nothing was rewritten.
     sizes = [max(each.old_end - each.old_start, each.new_end - each.new_start) for each in (before, after)]
     return length < min(sizes) or (len(shared.strip()) <= 3 and max(sizes) > 8)
 

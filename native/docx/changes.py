@@ -2,8 +2,9 @@
 
 from collections.abc import Container
 
-from native.docx.descriptions import before_and_after, describe_difference
+from native.docx.descriptions import before_and_after, describe_difference, link_difference
 from native.docx.names import DATE, ID, PPR, W16DU, W, local_name, moment, parent_of
+from native.docx.package import Package
 from native.docx.revisions import Revision, Scope
 from studio.content import UNTRACKED, Change, ChangeKind, Content, Mark, MarkKind, Range
 from studio.wording import counted
@@ -35,7 +36,9 @@ def _mark_kind(revision: Revision) -> MarkKind | None:
     return None if revision.scope is Scope.MOVE_RANGE else "formatted"
 
 
-def describe(change_id: str, group: list[Revision], content: Content, part_names: dict[str, str]) -> Change:
+def describe(
+    change_id: str, group: list[Revision], content: Content, part_names: dict[str, str], package: Package
+) -> Change:
     lead = next((each for each in group if each.author and each.scope is not Scope.MOVE_RANGE), group[0])
     worded = [each for each in group if each.scope in _WORDED]
     before = _text(content, _ranges([each for each in worded if not each.adds]))
@@ -43,6 +46,9 @@ def describe(change_id: str, group: list[Revision], content: Content, part_names
     formatting = [each.element for each in group if each.scope is Scope.PROPERTIES]
     style_before, style_after = before_and_after(formatting[0]) if formatting else (None, None)
     kind, description = _kind(group, before, after)
+    if kind == "replace_text":
+        old, new = ([each.element for each in worded if each.adds == adds] for adds in (False, True))
+        description = link_difference(package, lead.part, old, new, same_words=before == after)
     if not description and style_before is not None and style_after is not None:
         description = ", ".join(describe_difference(style_before, style_after)) or "Formatting changed"
     if part_name := part_names[lead.part]:

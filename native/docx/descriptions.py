@@ -1,6 +1,9 @@
 """Says in a lawyer's words what a change of formatting did."""
 
-from native.docx.names import Element, is_on, parent_of
+import re
+
+from native.docx.names import Element, R, W, is_on, parent_of
+from native.docx.package import Package
 from native.docx.properties import Properties, read_properties
 
 _SWITCHES = {"b": "Bold", "i": "Italic", "u": "Underline", "strike": "Strikethrough", "caps": "Capitals"}
@@ -13,6 +16,8 @@ _SETTINGS |= {"pBdr": "Borders", "tblBorders": "Borders", "tcBorders": "Borders"
 _SETTINGS |= {"pgMar": "Page margins", "cols": "Columns", "tcW": "Column widths", "tblW": "Table width"}
 _SETTINGS |= {"gridCol": "Column widths", "gridSpan": "Merged cells", "trHeight": "Row height"}
 _SETTINGS |= {"vMerge": "Merged cells", "hMerge": "Merged cells"}
+_LINK = W + "hyperlink"
+_LINK_FIELD = re.compile(r'HYPERLINK\s*(?:"?([^"\\\s][^"\s]*)"?)?\s*(?:\\l\s*"([^"]*)")?', re.IGNORECASE)
 
 
 def before_and_after(change: Element) -> tuple[Properties, Properties]:
@@ -34,3 +39,26 @@ def describe_difference(before: Properties, after: Properties) -> tuple[str, ...
         elif name in _SETTINGS:
             phrases[f"{_SETTINGS[name]} changed"] = None
     return tuple(phrases)
+
+
+def link_difference(
+    package: Package, part: str, removed: list[Element], added: list[Element], *, same_words: bool
+) -> str:
+    """For a link that now goes elsewhere, whose words may well be the same."""
+    before, after = (_addresses(package, part, changes) for changes in (removed, added))
+    if before == after or not (same_words or (before and after)):
+        return ""
+    if before and after:
+        return f"Link changed from {before} to {after}"
+    return f"Link to {after} added" if after else f"Link to {before} removed"
+
+
+def _addresses(package: Package, part: str, changes: list[Element]) -> str:
+    found, codes = [], ""
+    for change in changes:
+        for link in (*change.iterancestors(_LINK), *change.iter(_LINK)):
+            entry = package.relationship_entries(part).get(link.get(R + "id", ""))
+            found.append(("" if entry is None else entry.get("Target", ""), link.get(W + "anchor", "")))
+        codes += "".join(each.text or "" for each in change.iter(W + "instrText", W + "delInstrText"))
+    found += _LINK_FIELD.findall(codes)
+    return ", ".join(dict.fromkeys(f"{address}#{place}".removesuffix("#") for address, place in found))

@@ -176,7 +176,7 @@ class Reading:
         for members in group(revisions, self.index, within):
             change_id = self._former_ids.get(members[0].element) or f"change-{next(self._numbers)}"
             self.groups[change_id] = members
-            described.append(changes.describe(change_id, members, content, self._part_names))
+            described.append(changes.describe(change_id, members, content, self._part_names, self._package))
         changes.mark_paragraphs(revisions, content, within)
         return described
 

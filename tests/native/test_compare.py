@@ -171,3 +171,23 @@ def test_real_pairs_obey_the_laws_both_ways_and_stay_valid(corpus, path):
     old, new = path.read_bytes(), path.with_name(path.name.replace(".before", ".after")).read_bytes()
     assert changes_in(lawful(new, old)) or meaning(old) == meaning(new)
     assert new_schema_errors(lawful(old, new), old, new) == []
+
+
+def test_a_word_is_not_struck_out_only_because_others_came_or_went_on_both_sides_of_it():
+    short, long = "Pay in 45 days.", "Pay in 45 working days without set-off."
+    assert differences([short], [long]) == [("", "working "), ("", " without set-off")]
+    assert differences([long], [short]) == [("working ", ""), (" without set-off", "")]
+
+
+def test_a_changed_link_is_described_by_both_addresses():
+    def linked(address):
+        entry = f'<Relationship Id="to" Type="a/hyperlink" TargetMode="External" Target="{address}"/></Relationships>'
+        data = docx(p(f'<hyperlink r:id="to">{r("terms")}</hyperlink>'))
+        return edited(data, "</Relationships>", entry, "word/_rels/document.xml.rels")
+
+    def in_a_field(address):
+        return docx(p(field(f'HYPERLINK "{address}"', "terms")))
+
+    for version in (linked, in_a_field):
+        (change,) = read(redlined(version("https://a.example/v1"), version("https://a.example/v2"))).content.changes
+        assert change.description == "Link changed from https://a.example/v1 to https://a.example/v2"
