@@ -119,14 +119,17 @@ class Workbench(QObject):
 
         self._open(start)
 
-    def open_comparison(self, old: Path, new: Path) -> None:
+    def open_comparison(
+        self, old: Path, new: Path, then: Callable[[], object], otherwise: Callable[[str], object]
+    ) -> None:
         def start() -> Review:
             review, notices = start_comparison(self._store, old, new, open_artifact, self.settings.name)
+            self._finished.emit(then)
             if notices:
                 self._finished.emit(partial(self.told.emit, " ".join(notices)))
             return review
 
-        self._open(start)
+        self._open(start, otherwise)
 
     def close_review(self) -> None:
         self._submit(partial(setattr, self, "_opened", None))
@@ -177,7 +180,7 @@ class Workbench(QObject):
 
         self._submit(lambda: self._opened and self._opened.trips.check(reread=reread), done, done, quiet=True)
 
-    def _open(self, load: Callable[[], Review]) -> None:
+    def _open(self, load: Callable[[], Review], otherwise: Callable[[str], object] | None = None) -> None:
         def task() -> Workbench | None:
             review = load()
             _ = review.content
@@ -190,7 +193,7 @@ class Workbench(QObject):
                 self._opened = Opened(review, Trips(review))
             return None
 
-        self._submit(task, lambda owner: self.open_elsewhere.emit(owner) if owner else self.check_outside())
+        self._submit(task, lambda owner: self.open_elsewhere.emit(owner) if owner else self.check_outside(), otherwise)
 
     def _checkpoint_if_long(self) -> None:
         """A long journal is slow to replay when the review is next opened."""

@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Mapping
 from copy import deepcopy
+from functools import cached_property
 from itertools import accumulate, groupby, islice
 
 from native.docx.compare.appearance import significant
 from native.docx.compare.lines import Alphabet, Piece, Reader, blocks_of
 from native.docx.compare.removed import boxes_in
+from native.docx.formatting import Formatting
 from native.docx.importing import Importer
+from native.docx.index import Index
 from native.docx.journal import Journal
 from native.docx.names import (
     CELL,
@@ -88,6 +91,21 @@ class _Side:
                 note_part, note = self.reader(part).note(reference)
                 lines += [] if note is None else [f"Note: {self.wording([note], note_part)}"]
         return "\n".join(lines).replace(OBJECT, "").strip()
+
+    def place(self, blocks: list[Element]) -> str:
+        """The clause or heading or, failing those, the paragraph's count from the top."""
+        where = next(filter(None, map(self._index.range_of, blocks)), None)
+        if where is None:
+            return ""
+        content = self._index.content
+        place = content.place(where[0])
+        if any(block.tag in (TABLE, ROW, CELL) or ancestor(block, CELL) is not None for block in blocks):
+            return f"{place}, in a table" if place else "In a table"
+        return place or f"Paragraph {content.index_at(where[0]) - content.index_at(content.body.start) + 1}"
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.package, Formatting.read(self.package), {})
 
     def _paragraph(self, paragraph: Element, part: str) -> Iterator[Hashable]:
         def state(piece: Piece) -> Hashable:
@@ -175,9 +193,9 @@ class Merger:
             remove(marker)
 
     def _chooses_ours(self, blocks: list[list[Element]], parts: list[str]) -> bool:
-        self.conflicts.append(
-            Conflict(*(side.wording(found, part) for side, found, part in zip(self._sides, blocks, parts, strict=True)))
-        )
+        base, ours, theirs = map(_Side.wording, self._sides, blocks, parts)
+        place = self._sides[1].place(blocks[1]) or self._sides[0].place(blocks[0])  # Theirs is being changed.
+        self.conflicts.append(Conflict(base, ours, theirs, place))
         return self._choices.get(len(self.conflicts) - 1) == "ours"
 
     def _take(self, blocks: list[list[Element]], marker: Element, parts: list[str]) -> None:

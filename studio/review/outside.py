@@ -16,7 +16,7 @@ from studio.returns import ReturnReport, new_changes, report
 from studio.review.events import Arrival, EditorClosed, EditorLaunched, VersionCreated
 from studio.review.log import Entry
 from studio.review.review import Review, printable
-from studio.review.state import Trip, Version
+from studio.review.state import ReviewState, Trip, Version
 from studio.review.versions import carried_over
 from studio.store.store import Attachments, ref_of
 
@@ -130,6 +130,13 @@ def take_in(review: Review, incoming: Incoming) -> Version:
 def is_theirs(version: Version) -> bool:
     arrival = version.created.arrival
     return arrival is not None and arrival.sender == "other_side"
+
+
+def version_before(state: ReviewState, arrived: Version) -> int | None:
+    """The number of the version that an arrival took the place of. None while it is still set aside."""
+    if not arrived.set_aside:
+        return arrived.follows
+    return next((each.follows for each in state.versions if each.created.settles == arrived.number), None)
 
 
 def known_names(review: Review) -> Names:

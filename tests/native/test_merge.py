@@ -22,12 +22,14 @@ def test_the_same_edit_on_both_sides_is_no_conflict():
 
 def test_a_real_conflict_is_reported_and_goes_as_chosen():
     versions = docx("30 days", "x"), docx("45 days", "x"), docx("60 days", "x")
-    assert merged(*versions) == (["60 days", "x"], [Conflict("30 days", "45 days", "60 days")])
+    assert merged(*versions) == (["60 days", "x"], [Conflict("30 days", "45 days", "60 days", "Paragraph 1")])
     assert merged(*versions, {0: "ours"})[0] == ["45 days", "x"]
 
 
 def test_deleting_what_the_other_side_edited_is_a_conflict():
-    assert merged(docx("a", "b", "c"), docx("a", "c"), docx("a", "B", "c"))[1] == [Conflict("b", "", "B")]
+    assert merged(docx("a", "b", "c"), docx("a", "c"), docx("a", "B", "c"))[1] == [
+        Conflict("b", "", "B", "Paragraph 2")
+    ]
 
 
 def test_one_table_changed_in_two_cells_combines():
@@ -81,3 +83,8 @@ def test_edits_to_different_paragraphs_are_all_kept_or_shown_as_conflicts(fates)
     text, conflicts = merged(version(), version("ours"), version("theirs"))
     assert conflicts or text == text_of(version("ours", "theirs"))
     assert not conflicts or any(fate.startswith("dropped") for fate in fates)
+
+
+def test_a_conflict_says_which_clause_it_is_in():
+    versions = [docx("7.2 Fees", f"Pay in {days}", table(row(f"£{days}")), "", header=f"v{days}") for days in (1, 2, 3)]
+    assert [each.place for each in merged(*versions)[1]] == ["7.2", "7.2, in a table", "Header"]

@@ -1,5 +1,6 @@
 """Choosing files to compare: the other side's version of a review, or any two documents."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,6 +32,9 @@ class ImportDialog(Dialog):
         if (path := self.file.path) is None:
             self.complain("Choose the file that they sent.")
             return
+        if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name that is too long)
+            self.complain(f"“{path}” was not found. Check the name, or browse for the file.")
+            return
         self.accept()
         self._then(path, self._versions[self.base.currentData() - 1])
 
@@ -47,5 +51,13 @@ class CompareDialog(Dialog):
         if (old := self.old.path) is None or (new := self.new.path) is None:
             self.complain("Choose both documents.")
             return
-        self.accept()
-        self._bench.open_comparison(old, new)
+        self.setEnabled(False)
+        self._bench.open_comparison(old, new, self.accept, self._refused)
+
+    def reject(self) -> None:
+        if self.isEnabled():
+            super().reject()
+
+    def _refused(self, message: str) -> None:
+        self.setEnabled(True)
+        self.complain(message)

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QScrollArea, QWidget
 from studio.artifact import Conflict, Side
 from studio.diff import text_differences
 from studio.review import merging
+from studio.review.outside import is_theirs
 from studio.review.state import Version
 from studio.wording import counted
 from surfaces import palette
 from ui.context import Context
 from ui.dialogs.base import Dialog
-from ui.widgets import STRETCH, Label, button, column, frame, row
+from ui.widgets import STRETCH, Item, Label, button, column, frame, row
 
 _SIDES: tuple[Side, Side] = ("ours", "theirs")
 
@@ -31,6 +32,7 @@ def _marked_up(base: str, text: str) -> Label:
     for hunk in text_differences(base, text):
         gone, added = html.escape(base[hunk.old_start : hunk.old_end]), html.escape(text[hunk.new_start : hunk.new_end])
         pieces += [html.escape(text[at : hunk.new_start]), f'<s style="color:{palette.DANGER}">{gone}</s>']
+        pieces += [" "] * bool(gone and added)
         pieces.append(f'<u style="color:{palette.ACCENT}">{added}</u>')
         at = hunk.new_end
     label = Label(role="passage", wrap=True)
@@ -41,15 +43,21 @@ def _marked_up(base: str, text: str) -> Label:
 
 class MergeDialog(Dialog):
     def __init__(self, context: Context, theirs: Version, conflicts: list[Conflict]) -> None:
-        super().__init__(context.view, f"Merge version {theirs.number}")
+        from_them = is_theirs(theirs)
+        super().__init__(
+            context.view,
+            "Merge their version with yours" if from_them else "Merge the file you saved with your work here",
+        )
         self._context, self._theirs, self._revision = context, theirs, context.state.document_revision
         self.choices = [QButtonGroup(self) for _ in conflicts]
-        names = (f"Keep the current version ({context.state.current_number})", f"Take version {theirs.number}")
-        rows = []
+        names = ("Keep mine", "Take theirs") if from_them else ("Keep what I did here", "Take what I saved")
+        numbers = (context.state.current_number, theirs.number)
+        rows: list[Item] = []
         for group, conflict in zip(self.choices, conflicts, strict=True):
+            rows += [Label(conflict.place, "lead", wrap=True)] if conflict.place else []
             cards = []
-            for number, (name, text) in enumerate(zip(names, conflict[1:], strict=True)):
-                group.addButton(option := QRadioButton(name), number)
+            for number, (name, text) in enumerate(zip(names, (conflict.ours, conflict.theirs), strict=True)):
+                group.addButton(option := QRadioButton(f"{name} (version {numbers[number]})"), number)
                 cards.append(frame("card", column(option, _marked_up(conflict.base, text), STRETCH, margins=(12, 10))))
             rows.append(side_by_side := row(*cards))
             for number in range(2):
@@ -63,9 +71,12 @@ class MergeDialog(Dialog):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         scroller.setWidget(page)
-        scroller.setMinimumSize(860, 340)
+        scroller.setMinimumHeight(340)
+        if conflicts:
+            self.setMinimumWidth(900)
         both = f"Both versions changed {counted(len(conflicts), 'passage')}. " if conflicts else ""
-        intro = Label(f"{both}Everything else is combined, and both versions are kept.", wrap=True)
+        key = " Each side is marked against the wording that both started from." if conflicts else ""
+        intro = Label(f"{both}Everything else is combined, and both versions are kept.{key}", wrap=True)
         every = [button(f"{name} for all", partial(self._choose_all, at), "link") for at, name in enumerate(names)]
         self.lay_out(
             intro,

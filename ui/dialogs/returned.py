@@ -2,7 +2,7 @@
 
 from studio.anchors import checked
 from studio.returns import ReportLine, ReturnReport
-from studio.review.outside import read_report
+from studio.review.outside import read_report, version_before
 from studio.review.state import Version
 from studio.wording import counted
 from surfaces import palette
@@ -46,7 +46,12 @@ class ReturnDialog(Dialog):
         if arrival and arrival.sender == "other_side":
             marked = f"They made {counted(unmarked, 'change')} without marking {'them' if unmarked > 1 else 'it'}."
             warnings.insert(0, f"{marked} You can keep or revert each in the Changes panel." if unmarked else "")
+        if names := report.borrowed_names:
+            warnings.insert(1, f"In the file, unmarked wording passes for a tracked change by {' or '.join(names)}.")
         labels = [Label(text, "warning", wrap=True) for text in warnings if text]
+        if labels and (before := version_before(context.state, version)):
+            way_back = f"To undo all of this exactly, restore version {before} in the Versions panel."
+            labels.append(Label(way_back, wrap=True))
         self.lay_out(Label(version.summary, wrap=True), *labels, self.cards, confirm="Close", can_cancel=False)
 
     def _card(self, line: ReportLine) -> Card:
