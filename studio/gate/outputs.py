@@ -89,8 +89,8 @@ def _redline(review: Review, artifact: Artifact, against: Version) -> list[str]:
     notices = []
     if not shared and not_in(old.content.changes, review.content.changes):
         notices.append(
-            f"Version {against.number} was not approved here or imported from the other side, "
-            "so wording that it only proposed, and that has since been rejected, is left out."
+            f"Version {against.number} was not approved here or imported from the other side. Of the changes pending "
+            "in it, those since rejected are left out, and those since accepted are not marked."
         )
     by = Signature(review.user, now())
     return notices + artifact.redline(old, by, keep_pending=True, visible_only=True, show_rejected=shared)

@@ -217,3 +217,11 @@ def test_tracked_typing_within_a_word_of_our_insertion_raises_no_alarm():
     pieces = (p(f"{{+{text}+}}", by=by)[3:-4] for text, by in (("the Sup", "Ann"), ("er-sup", "Bob"), ("plier", "Ann")))
     document = revealed(docx("{+the Supplier+}"), docx(f"<p>{''.join(pieces)}</p>"), STRANGERS)
     assert {each.origin for each in document.content.changes} == {"tracked"}
+
+
+@given(tracked_documents, tracked_documents)
+def test_whatever_names_their_edits_borrow_keeping_all_gives_their_file(sent, back):
+    document = revealed(sent, back, STRANGERS)
+    document.settle(accept=True, only_inferred=True)
+    for accept in (True, False):
+        assert text_of(settled(document.to_bytes(), accept=accept)) == text_of(settled(back, accept=accept))

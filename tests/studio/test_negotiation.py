@@ -218,7 +218,7 @@ FALLBACK = docx("Cap is one million.{+ We accept five million.+}", "Pay in {-30-
 def test_a_redline_leaves_out_what_was_only_proposed_on_our_side(start, tmp_path):
     decide(review := start(FALLBACK), "five", accept=False)
     said = warnings(review, mode="redline")
-    assert "has since been rejected, is left out" in said
+    assert "those since rejected are left out" in said
     assert "1 change against version 1, with deleted text and authors’ names" in said
     data = approved(review, tmp_path, mode="redline")
     assert not any(b"five" in part for part in parts_of(data).values())

@@ -71,6 +71,6 @@ def test_a_conflict_fits_the_dialog_and_says_where_and_whose(studio, tmp_path):
     scroller = dialog.findChild(QScrollArea)
     assert scroller.mapTo(dialog, QPoint(scroller.width(), 0)).x() < dialog.width()
     assert scroller.horizontalScrollBar().maximum() == 0
-    assert "7.2" in [each.text() for each in dialog.findChildren(QLabel)]
+    assert "Clause 7.2" in [each.text() for each in dialog.findChildren(QLabel)]
     options = [each.text() for each in dialog.findChildren(QRadioButton)]
     assert options == ["Keep mine (version 3)", "Take theirs (version 2)"]

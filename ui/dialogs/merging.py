@@ -54,7 +54,8 @@ class MergeDialog(Dialog):
         numbers = (context.state.current_number, theirs.number)
         rows: list[Item] = []
         for group, conflict in zip(self.choices, conflicts, strict=True):
-            rows += [Label(conflict.place, "lead", wrap=True)] if conflict.place else []
+            if place := conflict.place:
+                rows.append(Label(f"Clause {place}" if place[0].isdigit() else place, "lead", wrap=True))
             cards = []
             for number, (name, text) in enumerate(zip(names, (conflict.ours, conflict.theirs), strict=True)):
                 group.addButton(option := QRadioButton(f"{name} (version {numbers[number]})"), number)
