@@ -289,7 +289,9 @@ def _restore_properties(change: Element) -> None:
 
 
 def _shows_nothing(element: Element) -> bool:
-    if element.tag in (RUN, *_INLINE_HOLDERS):
+    if element.tag == CONTROL:
+        return all(map(_shows_nothing, element.iterchildren(CONTROL_CONTENT)))
+    if element.tag in (RUN, CONTROL_CONTENT, *_INLINE_HOLDERS):
         return all(map(_shows_nothing, element))
     return element.tag in (*_MARKERS, *_TRACES) or (element.tag == TEXT and not element.text)
 

@@ -225,3 +225,26 @@ def test_whatever_names_their_edits_borrow_keeping_all_gives_their_file(sent, ba
     document.settle(accept=True, only_inferred=True)
     for accept in (True, False):
         assert text_of(settled(document.to_bytes(), accept=accept)) == text_of(settled(back, accept=accept))
+
+
+def test_a_paragraph_with_a_content_control_added_before_a_table_leaves_no_blank_line():
+    control = p(f"<sdt><sdtPr/><sdtContent>{r('Acme')}</sdtContent></sdt>")
+    sent, back = (docx("Parties", *more, table(row("a")), "") for more in ((), (control,)))
+    assert text_of(reverted(sent, back)) == text_of(sent)
+
+
+@pytest.mark.parametrize(
+    ("sent", "back", "decided"),
+    [
+        (["{-Fees -}", "Fees {+are due+}", "End"], ["", "Fees {+are due+}", "End"], ["Fees "]),
+        (["¶-", "{+Fees+}"], ["{+Fees+}"], ["\n"]),
+        (["{+Now +}pay ¶-", "all of the fees on time", "End"], ["{+Now +}pay all of the fees on time", "End"], ["\n"]),
+        (
+            [table(row("net fees{- due-}")), "", table(row("{-net fees-}")), ""],
+            [table(row("net fees")), "", table(row("")), ""],
+            [" due", "net fees"],
+        ),
+    ],
+)
+def test_an_accepted_deletion_does_not_put_its_neighbours_out_of_step(sent, back, decided):
+    assert found(sent, back) == [("accepted", "Ann", each, "") for each in decided]

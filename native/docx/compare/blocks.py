@@ -12,7 +12,7 @@ from native.docx.compare.lines import MARK, Line, Reader, blocks_of
 from native.docx.compare.matching import Match, ending_in_marks, shifted, text_of
 from native.docx.compare.passages import Passage, is_untouched
 from native.docx.names import CONTROL, PPR, SECTION, TABLE, Element, child
-from studio.alignment import SIMILAR, Pair, align, gaps, similarity, terms
+from studio.alignment import SIMILAR, Pair, align, equal_pairs, gaps, refined, similarity, terms
 
 _WORTH_JOINING = 0.1  # How much more alike a split or joined paragraph must make two passages.
 
@@ -31,10 +31,11 @@ class _Step:
     old: list[_Unit]
     new: list[_Unit]
     paired: bool = False
-    ends_unpaired: bool = False
+    ends_unpaired: bool = field(init=False)
     has_insertions: bool = field(init=False)  # Pending ones, on the old side.
 
     def __post_init__(self) -> None:
+        self.ends_unpaired = not self.paired
         self.has_insertions = any(line.has_pending and line.base != line.text for line in _lines(self.old))
 
     @property
@@ -44,7 +45,7 @@ class _Step:
 
 def compare_blocks(parts: Parts, old: Element | None, new: Element) -> None:
     olds, news = _units(parts.old, old), _units(parts.new, new)
-    pairs = _pairs(olds, news)
+    pairs = _pairs(parts, olds, news)
     parts.whole.paired |= {news[other].first: olds[one].first for one, other in pairs}
     steps = _steps(olds, news, pairs)
     if parts.whole.appearance.converted:
@@ -140,16 +141,35 @@ def _units(reader: Reader, container: Element | None) -> list[_Unit]:
     return units
 
 
-def _pairs(olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
+def _pairs(parts: Parts, olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
     if len(olds) == len(news) == 1 and olds[0].lines and news[0].lines:
         return [(0, 0)]
     # Tables that are alike get one key, which has no words for a paragraph to resemble.
     old_tables, new_tables = ([each for each in side if not each.lines] for side in (olds, news))
     keys = dict.fromkeys(old_tables, "\1") | dict.fromkeys(new_tables, "\2")
-    alike = tables.align_in_step([each.key for each in old_tables], [each.key for each in new_tables])
+    alike = tables.pair_tables(parts, *([each.first for each in side] for side in (old_tables, new_tables)))
     for number, (one, other) in enumerate(alike):
         keys[old_tables[one]] = keys[new_tables[other]] = f"{number:b}".translate({48: "\3", 49: "\4"})
-    return align(*([keys.get(each, each.key) for each in side] for side in (olds, news)))
+    old_keys, new_keys = ([keys.get(each, each.key) for each in side] for side in (olds, news))
+    if not (fixed := _still_pending(olds, news)):
+        return align(old_keys, new_keys)
+    return refined(
+        fixed, len(olds), len(news), lambda a, b: align(old_keys[a.start : a.stop], new_keys[b.start : b.stop])
+    )
+
+
+def _still_pending(olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
+    """Paragraphs with the same insertions pending on both sides, which their base text would not tell apart."""
+
+    def inserting(units: list[_Unit]) -> dict[int, tuple[str, str]]:
+        texts = ((at, unit.key, text_of(unit.lines)) for at, unit in enumerate(units) if unit.lines)
+        return {at: (base, text) for at, base, text in texts if base != text}
+
+    if not (before := inserting(olds)):
+        return []
+    after = inserting(news)
+    old_places, new_places = list(before), list(after)
+    return [(old_places[a], new_places[b]) for a, b in equal_pairs(list(before.values()), list(after.values()))]
 
 
 def _steps(olds: list[_Unit], news: list[_Unit], pairs: list[Pair]) -> list[_Step]:
@@ -183,6 +203,14 @@ def _joined(steps: list[_Step]) -> list[_Step]:
 
 
 def _belongs(passage: _Step, extra: _Step, direction: int) -> bool:
+    if (
+        direction > 0
+        and passage.old
+        and passage.old[-1].lines[-1].pieces[-1].deleted is not None
+        and extra.old
+        and (passage.ends_unpaired or not extra.paired)
+    ):
+        return True  # Its mark's deletion may have been accepted since, which made one paragraph of the two.
     if extra.paired:
         return passage.has_insertions and extra.has_insertions and passage.ends_unpaired
     if passage.has_insertions:

@@ -83,6 +83,11 @@ class Line:
         """As it would read with its pending insertions rejected."""
         return "".join([each.text for each in self.pieces if each.inserted is None]) if self.has_pending else self.text
 
+    @property
+    def final(self) -> str:
+        """As it would read with its pending changes accepted."""
+        return "".join([each.text for each in self.pieces if each.deleted is None]) if self.has_pending else self.text
+
 
 class Alphabet:
     def __init__(self) -> None:
@@ -166,8 +171,13 @@ class Reader:
 
     def text_within(self, container: Element, *, as_marked: bool = False) -> str:
         """The text of a table, a row or a cell: its base text, or with its pending insertions too."""
-        lines = [self.line(each) for each in container.iter(PARAGRAPH) if ancestor(each, FALLBACK) is None]
-        return "".join([each.text if as_marked else each.base for each in lines])
+        return "".join([each.text if as_marked else each.base for each in self._lines_within(container)])
+
+    def final_within(self, container: Element) -> str:
+        return "".join([each.final for each in self._lines_within(container)])
+
+    def _lines_within(self, container: Element) -> list[Line]:
+        return [self.line(each) for each in container.iter(PARAGRAPH) if ancestor(each, FALLBACK) is None]
 
     def note(self, reference: Element) -> tuple[str, Element | None]:
         """The part and the element of the note that a reference cites."""

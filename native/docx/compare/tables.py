@@ -9,7 +9,7 @@ from native.docx.compare.tracker import new_element
 from native.docx.names import CELL, DEL, INS, ROW, TABLE, VAL, Element, W, child
 from native.docx.schema import ensure_child, insert_in_order
 from native.docx.tables import children, column_span
-from studio.alignment import Pair, align, gaps, refined
+from studio.alignment import Pair, align, equal_pairs, gaps, refined
 
 # For a table and for a row: the tag of its members, of their properties, and of their insertion and deletion.
 _MEMBERS = {TABLE: (ROW, W + "trPr", INS, DEL), ROW: (CELL, W + "tcPr", W + "cellIns", W + "cellDel")}
@@ -21,6 +21,15 @@ def align_in_step(old: list[str], new: list[str]) -> list[Pair]:
     return refined(
         align(old, new), len(old), len(new), lambda a, b: [(at, at) for at in range(len(a))] if len(a) == len(b) else []
     )
+
+
+def pair_tables(parts: Parts, olds: list[Element], news: list[Element]) -> list[Pair]:
+    """First those that are the same but for changes accepted since."""
+    sides = ((parts.old, olds), (parts.new, news))
+    old, new = (list(map(reader.text_within, side)) for reader, side in sides)
+    finals = [list(map(reader.final_within, side)) for reader, side in sides]
+    fixed = [(one, other) for one, other in equal_pairs(*finals) if finals[0][one] != old[one]]
+    return refined(fixed, len(old), len(new), lambda a, b: align_in_step(old[a.start : a.stop], new[b.start : b.stop]))
 
 
 def compare_tables(parts: Parts, old: Element | None, new: Element | None, place: Callable[[Element], None]) -> None:
