@@ -105,7 +105,7 @@ class _Side:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self.package, Formatting.read(self.package), {})
+        return Index(self.package, Formatting.read(self.package))
 
     def _paragraph(self, paragraph: Element, part: str) -> Iterator[Hashable]:
         def state(piece: Piece) -> Hashable:

@@ -28,7 +28,7 @@ _REACHING = (Scope.CONTROL, Scope.MOVE_RANGE)  # Their other ends can be anywher
 
 class Reading:
     def __init__(self, package: Package, formatting: Formatting, token: str, known: Mapping[Element, Source]) -> None:
-        self._token = token
+        self._package, self._token = package, token
         self._part_names, self._stories = revised_parts(package), package.story_parts()
         surveys = {part: survey_markup(package, part) for part in self._part_names}
         self._markup = {tag for survey in surveys.values() for tag in survey.tags}

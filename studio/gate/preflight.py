@@ -103,7 +103,7 @@ def _undecided(content: Content) -> Iterator[str]:
             yield f"You have not kept or reverted {counted(decided, 'change')} {verb} outside the studio."
 
 
-def _about_comments(threads: list[Thread]) -> str:
+def _about_comments(threads: Sequence[Thread]) -> str:
     authors = Counter(comment.author or "an unnamed author" for thread in threads for comment in thread.comments)
     details = ", ".join(f"{count:,} by {author}" for author, count in authors.most_common())
     if resolved := sum(len(thread.comments) for thread in threads if thread.resolved):
