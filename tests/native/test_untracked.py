@@ -248,3 +248,16 @@ def test_a_paragraph_with_a_content_control_added_before_a_table_leaves_no_blank
 )
 def test_an_accepted_deletion_does_not_put_its_neighbours_out_of_step(sent, back, decided):
     assert found(sent, back) == [("accepted", "Ann", each, "") for each in decided]
+
+
+def test_a_paragraph_break_removed_within_a_content_control_goes_back_after_the_same_words():
+    control = f"<sdt><sdtPr/><sdtContent>{r('Pay in thirty days. Time is of the essence.')}</sdtContent></sdt>"
+    sent = docx("Pay in thirty days. ", "Time is of the essence.", "End")
+    assert text_of(reverted(sent, docx(p(control), "End"))) == text_of(sent)
+
+
+def test_accepting_one_of_two_identical_insertions_is_one_decision():
+    def version(first):
+        return [first, table(row("a")), "Pay {+all +}fees", "End"]
+
+    assert found(version("Pay {+all +}fees"), version("Pay all fees")) == [("accepted", "Ann", "", "all ")]

@@ -1,5 +1,6 @@
 """Aligns the paragraphs and tables of two containers, and marks up each stretch that differs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -159,17 +160,18 @@ def _pairs(parts: Parts, olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
 
 
 def _still_pending(olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
-    """Paragraphs with the same insertions pending on both sides, which their base text would not tell apart."""
+    """Paragraphs known by the insertions that are pending in them, as their base text may not tell them apart."""
 
-    def inserting(units: list[_Unit]) -> dict[int, tuple[str, str]]:
-        texts = ((at, unit.key, text_of(unit.lines)) for at, unit in enumerate(units) if unit.lines)
-        return {at: (base, text) for at, base, text in texts if base != text}
+    def inserting(units: list[_Unit]) -> dict[tuple[str, str], int]:
+        texts = [(unit.key, text_of(unit.lines)) for unit in units]
+        counts = Counter(texts)
+        return {pair: at for at, pair in enumerate(texts) if pair[1] and pair[0] != pair[1] and counts[pair] == 1}
 
-    if not (before := inserting(olds)):
+    if not any(line.has_pending for line in _lines(olds)):
         return []
-    after = inserting(news)
-    old_places, new_places = list(before), list(after)
-    return [(old_places[a], new_places[b]) for a, b in equal_pairs(list(before.values()), list(after.values()))]
+    before, after = inserting(olds), inserting(news)
+    old_places, new_places = list(before.values()), list(after.values())
+    return [(old_places[one], new_places[other]) for one, other in equal_pairs(list(before), list(after))]
 
 
 def _steps(olds: list[_Unit], news: list[_Unit], pairs: list[Pair]) -> list[_Step]:

@@ -226,7 +226,10 @@ class Passage:
 
     def _end_paragraph_at(self, cursor: Element, first_half: Element) -> None:
         while (paragraph := parent_of(cursor)).tag != PARAGRAPH:
-            paragraph.addprevious(cursor)
+            # A control that the comparison looks through cannot hold the mark, so what leads up to it comes out.
+            earlier = cursor.itersiblings(preceding=True) if paragraph.tag == CONTROL_CONTENT else ()
+            for each in (*reversed(list(earlier)), cursor):
+                (parent_of(paragraph) if paragraph.tag == CONTROL_CONTENT else paragraph).addprevious(each)
         first_half.extend([each for each in reversed(list(cursor.itersiblings(preceding=True))) if each.tag != PPR])
         paragraph.addprevious(first_half)
 
