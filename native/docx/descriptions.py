@@ -16,7 +16,7 @@ _SETTINGS |= {"pBdr": "Borders", "tblBorders": "Borders", "tcBorders": "Borders"
 _SETTINGS |= {"pgMar": "Page margins", "cols": "Columns", "tcW": "Column widths", "tblW": "Table width"}
 _SETTINGS |= {"gridCol": "Column widths", "gridSpan": "Merged cells", "trHeight": "Row height"}
 _SETTINGS |= {"vMerge": "Merged cells", "hMerge": "Merged cells"}
-_LINK = W + "hyperlink"
+_LINK, _CODES = W + "hyperlink", (W + "instrText", W + "delInstrText")
 _LINK_FIELD = re.compile(r'HYPERLINK\s*(?:"?([^"\\\s][^"\s]*)"?)?\s*(?:\\l\s*"([^"]*)")?', re.IGNORECASE)
 
 
@@ -45,8 +45,9 @@ def link_difference(
     package: Package, part: str, removed: list[Element], added: list[Element], *, same_words: bool
 ) -> str:
     """For a link that now goes elsewhere, whose words may well be the same."""
-    before, after = (_addresses(package, part, changes) for changes in (removed, added))
-    if before == after or not (same_words or (before and after)):
+    before = _addresses(package, part, removed)
+    after = _addresses(package, part, added) if before or same_words else ""
+    if before == after or not (same_words or after):
         return ""
     if before and after:
         return f"Link changed from {before} to {after}"
@@ -56,9 +57,12 @@ def link_difference(
 def _addresses(package: Package, part: str, changes: list[Element]) -> str:
     found, codes = [], ""
     for change in changes:
-        for link in (*change.iterancestors(_LINK), *change.iter(_LINK)):
+        if (link := parent_of(change)).tag == _LINK:
             entry = package.relationship_entries(part).get(link.get(R + "id", ""))
             found.append(("" if entry is None else entry.get("Target", ""), link.get(W + "anchor", "")))
-        codes += "".join(each.text or "" for each in change.iter(W + "instrText", W + "delInstrText"))
+        for code in change.iter(*_CODES):
+            codes += code.text or ""
+    if not (found or codes):
+        return ""
     found += _LINK_FIELD.findall(codes)
     return ", ".join(dict.fromkeys(f"{address}#{place}".removesuffix("#") for address, place in found))
