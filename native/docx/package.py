@@ -155,6 +155,8 @@ class Package:
         root = self.tree(main)
         if root.tag != W + "document":
             raise archive.not_word(self.name, _OTHER_KINDS.get(etree.QName(root).localname, ""))
+        if len(root.findall(W + "body")) > 1:
+            raise archive.damaged(self.name, "it has more than one main text")
         return main
 
     def _parse(self, part: str) -> Element:

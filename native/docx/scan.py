@@ -20,6 +20,7 @@ from native.docx.names import (
     child,
     integer,
     is_on,
+    parent_of,
     value,
 )
 from native.docx.symbols import symbol
@@ -206,7 +207,12 @@ class Scan:
 
 def plain_text(paragraph: Element) -> str:
     """`Scan(paragraph).text`, faster, for a paragraph that holds nothing in `NOT_PLAIN`."""
-    return "".join([stored_text(each) for each in paragraph.iter(TEXT)])
+    texts = paragraph.iter(TEXT)
+    return "".join([stored_text(each) for each in texts if parent_of(each).getparent() is paragraph or _is_read(each)])
+
+
+def _is_read(text: Element) -> bool:
+    return next(text.iterancestors(*_SILENT, *_TEXTS), None) is None
 
 
 def stored_text(element: Element) -> str:

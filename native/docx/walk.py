@@ -7,6 +7,8 @@ from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
 
+from lxml import etree
+
 from native.docx import drawings
 from native.docx.formatting import Formatting
 from native.docx.names import (
@@ -14,6 +16,7 @@ from native.docx.names import (
     COMMENT_MARKERS,
     DELETED_TEXT,
     FALLBACK,
+    NAMESPACES,
     NOTE_REFERENCES,
     PARAGRAPH,
     TABLE,
@@ -43,6 +46,7 @@ NO_INLINES: Mapping[int, Inline] = {}
 _MARGIN_KINDS: tuple[StoryKind, ...] = ("header", "footer")
 _BOX_LOOK = CellLook(Borders(*[Border(0.5, "#9aa3b2")] * 4), "", (7.2, 3.6, 7.2, 3.6))
 _OUT_OF_PLACE = "This file is malformed: it has text where Word does not expect any, which is not shown here."
+_TEXT_BETWEEN_CELLS = etree.XPath("(.|w:tr)/w:t | (.|w:tr)/w:r/w:t", namespaces={"w": NAMESPACES["w"]})
 
 new_id = count(1).__next__  # For paragraphs, cells and stories.
 
@@ -125,12 +129,14 @@ class Walk:
                         blocks += self._text_boxes(each.element, flow)
             elif tag == TABLE:
                 grid = Grid(node, self._formatting.styles)
+                if _TEXT_BETWEEN_CELLS(node):
+                    self.notices.append(_OUT_OF_PLACE)
                 if grid.rows:
                     rows = [[self._cell(each, flow) for each in row] for row in grid.rows]
                     blocks.append(Table(rows, cache(grid.look)))
             elif tag in COMMENT_MARKERS:
                 self.markers[node] = self.paragraphs[-1].id if self.paragraphs else 0
-            elif tag == TEXT and (node.text or "").strip():
+            elif tag in (TEXT, DELETED_TEXT) and (node.text or "").strip():
                 self.notices.append(_OUT_OF_PLACE)
             elif tag == W + "altChunk":
                 self.notices.append("Part of this document is an imported file that only Word can show.")
