@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from hypothesis import given
 
 from tests.support.documents import (
+    ME,
     changes_in,
     docx,
     edited,
@@ -19,10 +22,11 @@ from tests.support.documents import (
     text_box,
     text_of,
     xml_of,
+    zipped,
 )
 from tests.support.meaning import first_difference, meaning
 from tests.support.outside_tools import corpus_files, new_schema_errors
-from tests.support.strategies import document_pairs
+from tests.support.strategies import document_pairs, tracked_documents
 
 CLAUSE = "The Supplier shall deliver the goods within thirty days of the order."
 OTHER = "Each party bears its own costs of preparing this agreement."
@@ -191,3 +195,23 @@ def test_a_changed_link_is_described_by_both_addresses():
     for version in (linked, in_a_field):
         (change,) = read(redlined(version("https://a.example/v1"), version("https://a.example/v2"))).content.changes
         assert change.description == "Link changed from https://a.example/v1 to https://a.example/v2"
+
+
+@pytest.mark.parametrize("path", corpus_files("compare/*.before.docx"))
+def test_a_scrubbed_redline_of_a_real_pair_obeys_the_laws_for_visible_text(corpus, path):
+    old, new = path.read_bytes(), path.with_name(path.name.replace(".before", ".after")).read_bytes()
+    (document := read(new)).redline(read(old), ME, keep_pending=False, visible_only=True)
+    redline = document.scrub(keep_comments=False).data
+    for accept, expected in ((False, old), (True, new)):
+        results = read(settled(redline, accept=accept)), read(settled(expected, accept=True))
+        one, other = (meaning(each.scrub(keep_comments=False).data, formatting=False) for each in results)
+        assert first_difference(one, other) is None
+
+
+@given(tracked_documents)
+def test_rejected_proposals_can_be_kept_out_of_a_redline_altogether(data):
+    parts = parts_of(data)
+    proposed = re.sub(rb"(<w:ins [^>]*[^/]><w:r><w:t[^>]*>)", rb"\1SECRET ", parts["word/document.xml"])
+    old = zipped(parts | {"word/document.xml": proposed})
+    (document := read(settled(old, accept=False))).redline(read(old), ME, keep_pending=True, show_rejected=False)
+    assert "SECRET" not in xml_of(document)
