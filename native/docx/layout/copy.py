@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from native.docx.clean.content import remove_comment_marks, remove_hidden_text
+from native.docx.clean.content import remove_comment_marks
+from native.docx.clean.hidden import remove_hidden_text
 from native.docx.fallbacks import copy_to_fallbacks
 from native.docx.formatting import Formatting
 from native.docx.ids import UnusedIds

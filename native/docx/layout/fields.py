@@ -1,6 +1,8 @@
 """Turns fields into the text that the Review view shows for them. Only those about pages are left to the engine."""
 
-from native.docx.clean.content import fields, remove_leaf, unbind_controls, unlink_property_fields
+from native.docx.clean.content import unbind_controls
+from native.docx.clean.fields import fields, unlink_property_fields
+from native.docx.clean.leaves import remove_leaf
 from native.docx.index import source_of
 from native.docx.names import RUN, TEXT, Element, W, remove
 from native.docx.runs import set_text
