@@ -261,3 +261,15 @@ def test_accepting_one_of_two_identical_insertions_is_one_decision():
         return [first, table(row("a")), "Pay {+all +}fees", "End"]
 
     assert found(version("Pay {+all +}fees"), version("Pay all fees")) == [("accepted", "Ann", "", "all ")]
+
+
+def test_a_pending_row_is_known_by_its_author_and_one_of_two_like_tables_by_its_neighbours():
+    def pending(text):
+        return row(text, properties=f"<ins {signed()}/>")
+
+    struck = row("Old fees", properties=f"<del {signed()}/>")
+    sent, back = table(pending("{-Draft-}"), struck, row("End")), table(pending(""), row("End"))
+    assert text_of(reverted(docx(sent, ""), docx(back, ""))) == text_of(docx(sent, ""))
+    fees = table(pending("Fees"))
+    sent, back = docx("One", fees, "Two", fees, "End"), docx("One", "Two", fees, "End")
+    assert text_of(reverted(sent, back)) == text_of(sent)

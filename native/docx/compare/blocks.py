@@ -149,8 +149,15 @@ def _pairs(parts: Parts, olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
     old_tables, new_tables = ([each for each in side if not each.lines] for side in (olds, news))
     keys = dict.fromkeys(old_tables, "\1") | dict.fromkeys(new_tables, "\2")
     alike = tables.pair_tables(parts, *([each.first for each in side] for side in (old_tables, new_tables)))
+    unchanged, edited = dict[str, str](), set[_Unit]()
     for number, (one, other) in enumerate(alike):
-        keys[old_tables[one]] = keys[new_tables[other]] = f"{number:b}".translate({48: "\3", 49: "\4"})
+        keys[old_tables[one]] = keys[new_tables[other]] = key = f"{number:b}".translate({48: "\3", 49: "\4"})
+        if old_tables[one].key == new_tables[other].key:
+            unchanged[old_tables[one].key] = key
+        else:
+            edited |= {old_tables[one], new_tables[other]}
+    # Among identical tables, the paragraphs around them say which is which.
+    keys |= {each: unchanged[each.key] for each in keys if each.key in unchanged and each not in edited}
     old_keys, new_keys = ([keys.get(each, each.key) for each in side] for side in (olds, news))
     if not (fixed := _still_pending(olds, news)):
         return align(old_keys, new_keys)

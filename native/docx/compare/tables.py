@@ -6,7 +6,7 @@ from native.docx.compare.context import Parts
 from native.docx.compare.lines import pending_on
 from native.docx.compare.removed import bare_copy
 from native.docx.compare.tracker import new_element
-from native.docx.names import CELL, DEL, INS, ROW, TABLE, VAL, Element, W, child
+from native.docx.names import AUTHOR, CELL, DEL, INS, ROW, TABLE, VAL, Element, W, child
 from native.docx.schema import ensure_child, insert_in_order
 from native.docx.tables import children, column_span
 from studio.alignment import Pair, align, equal_pairs, gaps, refined
@@ -155,4 +155,16 @@ def _pairs(parts: Parts, olds: list[Element], news: list[Element], properties: s
     ]
     candidates = [at for at, flag in enumerate(is_new) if not flag or any(was_new)]
     pairs = align_in_step(keys[0], [keys[1][at] for at in candidates])
-    return [(one, candidates[other]) for one, other in pairs if was_new[one] or not is_new[candidates[other]]]
+    pairs = [(one, candidates[other]) for one, other in pairs if was_new[one] or not is_new[candidates[other]]]
+
+    def still_pending(gone: range, added: range) -> list[Pair]:
+        """However much its words changed, the same author's insertion in the same place is the same one."""
+        before, after = ([_inserter(side[at], properties) for at in ats] for side, ats in ((olds, gone), (news, added)))
+        return [(one, other) for one, other in equal_pairs(before, after) if before[one] is not None]
+
+    return refined(pairs, len(olds), len(news), still_pending)
+
+
+def _inserter(member: Element, properties: str) -> str | None:
+    insertion = pending_on(child(member, properties))[0]
+    return None if insertion is None else insertion.get(AUTHOR, "")
