@@ -75,7 +75,7 @@ def test_clean_lists_what_it_did(draft, tmp_path):
         ("accept DRAFT -o DRAFT", "never changed"),
         ("accept DRAFT -o nowhere/out.docx", "could not be written"),
         ("accept DRAFT -o out.docx --author Zed", "“Ann”, “Bob”"),
-        ("compare DRAFT DRAFT -o out.pdf", "Name it with .docx"),
+        ("compare DRAFT DRAFT -o out.txt", "Name it with .docx"),
         ("compare missing.docx DRAFT -o out.docx", "not found"),
         ("accept DRAFT", "required"),
         ("log 123", "no review"),
