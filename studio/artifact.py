@@ -1,6 +1,6 @@
 """What a review needs from a file format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
@@ -23,6 +23,13 @@ class Signature(NamedTuple):
     moment: datetime
 
 
+class Names(NamedTuple):
+    """Authors known to be on each side, for judging a file from the other side."""
+
+    ours: Collection[str]
+    theirs: Collection[str]
+
+
 @dataclass(frozen=True)
 class Edit:
     patch: bytes  # The format's own record of before and after, for `Artifact.replay`.
@@ -40,6 +47,7 @@ class Conflict(NamedTuple):
     base: str
     ours: str
     theirs: str
+    place: str = ""
 
 
 class Scrubbed(NamedTuple):
@@ -86,15 +94,27 @@ class Artifact(Protocol):
     def settle(self, *, accept: bool, only_inferred: bool = False) -> Settled:
         """Decides every change, or those that comparison found, with no way back. Much faster than `decide`."""
 
-    def redline(self, old: "Artifact", by: Signature, *, keep_pending: bool) -> list[str]:
+    def redline(
+        self,
+        old: "Artifact",
+        by: Signature,
+        *,
+        keep_pending: bool,
+        visible_only: bool = False,
+        show_rejected: bool = True,
+    ) -> list[str]:
         """Marks the differences from an old file as tracked changes, and says which it could not mark.
 
         Changes already pending are first accepted on both sides, or else kept beneath the new ones.
-        `old` is used up.
+        `visible_only` first takes hidden text out of both. Without `show_rejected`, a change that was pending in
+        `old` and is now rejected leaves no trace. `old` is used up.
         """
 
-    def reveal_untracked(self, old: bytes, moment: datetime) -> list[str]:
-        """Marks as inferred changes whatever differs from the file handed out and is not tracked."""
+    def reveal_untracked(self, old: bytes, moment: datetime, names: Names | None = None) -> list[str]:
+        """Marks as inferred changes whatever differs from the file handed out and is not tracked.
+
+        Given `names`, that includes new edits that pass for part of a change that was handed out.
+        """
 
     def merge(self, base: bytes, ours: bytes, choices: Mapping[int, Side]) -> list[Conflict]:
         """Brings in what `ours` changed since `base`, comments aside. Choices go by a conflict's index."""

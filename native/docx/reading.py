@@ -28,7 +28,7 @@ _REACHING = (Scope.CONTROL, Scope.MOVE_RANGE)  # Their other ends can be anywher
 
 class Reading:
     def __init__(self, package: Package, formatting: Formatting, token: str, known: Mapping[Element, Source]) -> None:
-        self._token = token
+        self._package, self._token = package, token
         self._part_names, self._stories = revised_parts(package), package.story_parts()
         surveys = {part: survey_markup(package, part) for part in self._part_names}
         self._markup = {tag for survey in surveys.values() for tag in survey.tags}
@@ -176,7 +176,7 @@ class Reading:
         for members in group(revisions, self.index, within):
             change_id = self._former_ids.get(members[0].element) or f"change-{next(self._numbers)}"
             self.groups[change_id] = members
-            described.append(changes.describe(change_id, members, content, self._part_names))
+            described.append(changes.describe(change_id, members, content, self._part_names, self._package))
         changes.mark_paragraphs(revisions, content, within)
         return described
 

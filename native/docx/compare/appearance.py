@@ -1,8 +1,9 @@
 """Whether formatting differs."""
 
+from native.docx.compare.numbers import ShownNumbers, item_of, style_of
 from native.docx.formatting import Formatting
 from native.docx.importing import Importer
-from native.docx.names import PPR, RPR, SECTION, TEXT, Element, W, child, is_on, points, value
+from native.docx.names import PPR, RPR, TEXT, Element, W, child, is_on, points
 from native.docx.numbering import ListItem
 from native.docx.package import Package
 from native.docx.properties import Properties, merged, read_properties
@@ -11,6 +12,7 @@ from studio.looks import TextLook
 
 # Bookkeeping that Word rewrites by itself, and that shows nowhere.
 _NOISE = ("lang", "noProof", "rFonts.hint", "numPr.", "headerReference", "footerReference", "printerSettings", "hidden")
+_WORD = "Word"
 _SIZE_SLACK, _INDENT_SLACK = 1, 9  # Points.
 _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "dstrike", "vanish", "rtl", "keepNext", "keepLines"}
 _SWITCHES |= {"pageBreakBefore", "widowControl", "contextualSpacing", "bidi", "cantSplit", "tblHeader", "titlePg"}
@@ -34,6 +36,7 @@ class Appearance:
     def __init__(self, importer: Importer, *, lenient: bool) -> None:
         self._old, self._new = importer.source_formatting, importer.target_formatting
         self._lists, self.lenient = importer.lists, lenient
+        self._numbers = ShownNumbers(importer)
         parts = [
             (package, package.related(kind))
             for package in (importer.source, importer.target)
@@ -42,7 +45,7 @@ class Appearance:
         data = [package.data(part) if part else None for package, part in parts]
         self.same_definitions = data[:2] == data[2:]
         # Another program also converts: it swaps fonts that it lacks, and rounds sizes and indents.
-        self._converted = _saved_by(importer.source) != _saved_by(importer.target)
+        self.converted = lenient and _is_converted(_saved_by(importer.source), _saved_by(importer.target))
 
     def runs_differ(
         self, old: Element | None, new: Element | None, old_paragraph: Element, new_paragraph: Element
@@ -52,7 +55,7 @@ class Appearance:
         if not self.lenient:
             return True
         one, other = _seen(self._old, old_paragraph, old), _seen(self._new, new_paragraph, new)
-        if self._converted and abs(one.size - other.size) <= _SIZE_SLACK:
+        if self.converted and abs(one.size - other.size) <= _SIZE_SLACK:
             one = one._replace(family=other.family, size=other.size, spacing=other.spacing)
         return one != other
 
@@ -71,34 +74,38 @@ class Appearance:
         one, other = (
             Source(each, formatting, lambda _: b"").frame() for each, formatting in ((old, self._old), (new, self._new))
         )
-        slack = _INDENT_SLACK if self._converted else 0.5
+        slack = _INDENT_SLACK if self.converted else 0.5
         return one[0] != other[0] or any(abs(a - b) > slack for a, b in zip(one[1:], other[1:], strict=True))
 
     def same_list(self, old: Element, new: Element) -> bool:
-        one, other = self.old_item(old), _item(self._new, new)
         if self.lenient:
-            return _shown_as(one) == _shown_as(other)
+            return self._numbers.alike(old, new)
+        one, other = self.old_item(old), item_of(self._new, new)
         if one is None or other is None:
             return one is other
         return one.level == other.level and self._lists.match(one.list, other.list)
 
     def old_item(self, paragraph: Element) -> ListItem | None:
-        return _item(self._old, paragraph)
+        return item_of(self._old, paragraph)
 
     def inherits_alike(self, paragraph: Element) -> bool:
         """Whether an old paragraph that takes its list from its style would get the same list in the new file."""
         if child(paragraph, PPR, W + "numPr", W + "numId") is not None:
             return True
-        if self._new.styles.element(_style_id(self._old, paragraph)) is None:
+        if self._new.styles.element(style_of(self._old, paragraph)) is None:
             return True  # Its style comes with it.
+        if self.lenient:
+            return self._numbers.defined_alike(self.old_item(paragraph), item_of(self._new, paragraph))
         return self.same_list(paragraph, paragraph)
 
-    def others_differ(self, old: Element | None, new: Element | None) -> bool:
+    def others_differ(self, old: Element | None, new: Element | None, *, exactly: bool = False) -> bool:
         """The properties of a table, a row, a cell or a section."""
         if new is not None and child(new, f"{new.tag!s}Change") is not None:
             return False
         before, after = significant(old), significant(new)
-        if self.lenient:
+        if self.lenient and not exactly:
+            if _merging(before) != _merging(after):
+                return True
             sizes = [
                 key
                 for key in before.keys() & after.keys()
@@ -120,31 +127,24 @@ class Appearance:
         return tag == RPR and (one.hidden, one.colour, one.strike) != (other.hidden, other.colour, other.strike)
 
 
+def _merging(cell: Properties) -> list[bool | None]:
+    return [cell[key] == "restart" if key in cell else None for key in ("vMerge", "hMerge")]
+
+
 def _saved_by(package: Package) -> str:
     part = next((link.part for link in package.relationships("").values() if link.kind == "extended-properties"), None)
-    return (part and package.tree(part).findtext("{*}Application")) or ""
+    program = (part and package.tree(part).findtext("{*}Application")) or ""
+    return _WORD if program.startswith("Microsoft") else program.partition("/")[0]
 
 
-def _style_id(formatting: Formatting, paragraph: Element) -> str:
-    return formatting.styles.id_or_default(value(paragraph, PPR, W + "pStyle"), "paragraph")
-
-
-def _item(formatting: Formatting, paragraph: Element) -> ListItem | None:
-    if child(paragraph, PPR, SECTION) is not None and next(paragraph.iter(TEXT), None) is None:
-        return None
-    return formatting.numbering.item(child(paragraph, PPR, W + "numPr"), _style_id(formatting, paragraph))
-
-
-def _shown_as(item: ListItem | None) -> tuple[str, str] | None:
-    level = item.list.levels[item.level] if item else None
-    if level is None or not level.pattern or level.format == "none":
-        return None
-    return level.format, "" if level.format == "bullet" else level.pattern
+def _is_converted(old: str, new: str) -> bool:
+    """A scrubbed file names no program, and Word keeps such a file as it finds it."""
+    return old != new and (old, new) != ("", _WORD)
 
 
 def _seen(formatting: Formatting, paragraph: Element, properties: Element | None) -> TextLook:
     styles = formatting.styles
-    inherited = merged(styles.run_defaults, styles.get(_style_id(formatting, paragraph)).run)
+    inherited = merged(styles.run_defaults, styles.get(style_of(formatting, paragraph)).run)
     return _plain(formatting.text_look(inherited, read_properties(properties)))
 
 

@@ -1,16 +1,19 @@
 """Aligns the paragraphs and tables of two containers, and marks up each stretch that differs."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 
 from native.docx.compare import tables
 from native.docx.compare.context import Parts
 from native.docx.compare.layers import match_lines
-from native.docx.compare.lines import Line, Reader, blocks_of
+from native.docx.compare.lines import MARK, Line, Reader, blocks_of
 from native.docx.compare.matching import Match, ending_in_marks, shifted, text_of
 from native.docx.compare.passages import Passage, is_untouched
-from native.docx.names import CONTROL, SECTION, TABLE, Element, child
-from studio.alignment import SIMILAR, Pair, align, gaps, similarity, terms
+from native.docx.names import CONTROL, PPR, SECTION, TABLE, Element, child
+from studio.alignment import SIMILAR, Pair, align, equal_pairs, gaps, refined, similarity, terms
 
 _WORTH_JOINING = 0.1  # How much more alike a split or joined paragraph must make two passages.
 
@@ -29,10 +32,11 @@ class _Step:
     old: list[_Unit]
     new: list[_Unit]
     paired: bool = False
-    ends_unpaired: bool = False
+    ends_unpaired: bool = field(init=False)
     has_insertions: bool = field(init=False)  # Pending ones, on the old side.
 
     def __post_init__(self) -> None:
+        self.ends_unpaired = not self.paired
         self.has_insertions = any(line.has_pending and line.base != line.text for line in _lines(self.old))
 
     @property
@@ -42,7 +46,13 @@ class _Step:
 
 def compare_blocks(parts: Parts, old: Element | None, new: Element) -> None:
     olds, news = _units(parts.old, old), _units(parts.new, new)
-    steps = _joined(_steps(olds, news, _pairs(olds, news)))
+    pairs = _pairs(parts, olds, news)
+    parts.whole.paired |= {news[other].first: olds[one].first for one, other in pairs}
+    steps = _steps(olds, news, pairs)
+    if parts.whole.appearance.converted:
+        spare = {*_around_section_breaks(olds), *_around_section_breaks(news)}
+        steps = [step for step in steps if step.paired or not spare.issuperset(step.old + step.new)]
+    steps = _joined(steps)
     following: list[Element | None] = [None]
     for step in reversed(steps):
         following.append(step.new[0].first if step.new else following[-1])
@@ -61,6 +71,14 @@ def compare_blocks(parts: Parts, old: Element | None, new: Element) -> None:
         Passage(parts, before, now, place).mark(matches)
     if ending:
         _mark_ending(parts, ending, new)
+
+
+def _around_section_breaks(units: list[_Unit]) -> Iterator[_Unit]:
+    """Blank paragraphs at a section break, which programs add and drop when they convert a file."""
+    for is_blank, group in groupby(units, key=lambda unit: [line.text for line in unit.lines] == [MARK]):
+        blanks = list(group) if is_blank else []
+        if any(child(unit.first, PPR, SECTION) is not None for unit in blanks):
+            yield from blanks
 
 
 def _mark_ending(parts: Parts, steps: list[_Step], container: Element) -> None:
@@ -124,16 +142,43 @@ def _units(reader: Reader, container: Element | None) -> list[_Unit]:
     return units
 
 
-def _pairs(olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
+def _pairs(parts: Parts, olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
     if len(olds) == len(news) == 1 and olds[0].lines and news[0].lines:
         return [(0, 0)]
     # Tables that are alike get one key, which has no words for a paragraph to resemble.
     old_tables, new_tables = ([each for each in side if not each.lines] for side in (olds, news))
     keys = dict.fromkeys(old_tables, "\1") | dict.fromkeys(new_tables, "\2")
-    alike = tables.align_in_step([each.key for each in old_tables], [each.key for each in new_tables])
+    alike = tables.pair_tables(parts, *([each.first for each in side] for side in (old_tables, new_tables)))
+    unchanged, edited = dict[str, str](), set[_Unit]()
     for number, (one, other) in enumerate(alike):
-        keys[old_tables[one]] = keys[new_tables[other]] = f"{number:b}".translate({48: "\3", 49: "\4"})
-    return align(*([keys.get(each, each.key) for each in side] for side in (olds, news)))
+        keys[old_tables[one]] = keys[new_tables[other]] = key = f"{number:b}".translate({48: "\3", 49: "\4"})
+        if old_tables[one].key == new_tables[other].key:
+            unchanged[old_tables[one].key] = key
+        else:
+            edited |= {old_tables[one], new_tables[other]}
+    # Among identical tables, the paragraphs around them say which is which.
+    keys |= {each: unchanged[each.key] for each in keys if each.key in unchanged and each not in edited}
+    old_keys, new_keys = ([keys.get(each, each.key) for each in side] for side in (olds, news))
+    if not (fixed := _still_pending(olds, news)):
+        return align(old_keys, new_keys)
+    return refined(
+        fixed, len(olds), len(news), lambda a, b: align(old_keys[a.start : a.stop], new_keys[b.start : b.stop])
+    )
+
+
+def _still_pending(olds: list[_Unit], news: list[_Unit]) -> list[Pair]:
+    """Paragraphs known by the insertions that are pending in them, as their base text may not tell them apart."""
+
+    def inserting(units: list[_Unit]) -> dict[tuple[str, str], int]:
+        texts = [(unit.key, text_of(unit.lines)) for unit in units]
+        counts = Counter(texts)
+        return {pair: at for at, pair in enumerate(texts) if pair[1] and pair[0] != pair[1] and counts[pair] == 1}
+
+    if not any(line.has_pending for line in _lines(olds)):
+        return []
+    before, after = inserting(olds), inserting(news)
+    old_places, new_places = list(before.values()), list(after.values())
+    return [(old_places[one], new_places[other]) for one, other in equal_pairs(list(before), list(after))]
 
 
 def _steps(olds: list[_Unit], news: list[_Unit], pairs: list[Pair]) -> list[_Step]:
@@ -167,6 +212,14 @@ def _joined(steps: list[_Step]) -> list[_Step]:
 
 
 def _belongs(passage: _Step, extra: _Step, direction: int) -> bool:
+    if (
+        direction > 0
+        and passage.old
+        and passage.old[-1].lines[-1].pieces[-1].deleted is not None
+        and extra.old
+        and (passage.ends_unpaired or not extra.paired)
+    ):
+        return True  # Its mark's deletion may have been accepted since, which made one paragraph of the two.
     if extra.paired:
         return passage.has_insertions and extra.has_insertions and passage.ends_unpaired
     if passage.has_insertions:

@@ -36,7 +36,8 @@ from native.docx.names import (
     W,
     ancestor,
     child,
-    local_name,
+    integer,
+    is_on,
     value,
 )
 from native.docx.package import Package
@@ -82,6 +83,11 @@ class Line:
         """As it would read with its pending insertions rejected."""
         return "".join([each.text for each in self.pieces if each.inserted is None]) if self.has_pending else self.text
 
+    @property
+    def final(self) -> str:
+        """As it would read with its pending changes accepted."""
+        return "".join([each.text for each in self.pieces if each.deleted is None]) if self.has_pending else self.text
+
 
 class Alphabet:
     def __init__(self) -> None:
@@ -120,9 +126,20 @@ def pending_on(properties: Element | None) -> tuple[Element | None, Element | No
 @dataclass
 class _Field:
     opener: Piece
+    answer: str = ""  # What a form field is filled in with, which its text does not say.
     instruction: str = ""
     in_result: bool = False
     recalculated: bool = False
+
+
+def _answer(form: Element | None) -> str:
+    if (box := child(form, W + "checkBox")) is not None:
+        checked = value(box, W + "checked")
+        return f"={is_on(value(box, W + 'default') if checked is None else checked)}"
+    if (choices := child(form, W + "ddList")) is not None:
+        entries = dict(enumerate(each.get(VAL, "") for each in choices.iterchildren(W + "listEntry")))
+        return f"={entries.get(integer(value(choices, W + 'result') or value(choices, W + 'default')))}"
+    return ""
 
 
 class Reader:
@@ -154,8 +171,13 @@ class Reader:
 
     def text_within(self, container: Element, *, as_marked: bool = False) -> str:
         """The text of a table, a row or a cell: its base text, or with its pending insertions too."""
-        lines = [self.line(each) for each in container.iter(PARAGRAPH) if ancestor(each, FALLBACK) is None]
-        return "".join([each.text if as_marked else each.base for each in lines])
+        return "".join([each.text if as_marked else each.base for each in self._lines_within(container)])
+
+    def final_within(self, container: Element) -> str:
+        return "".join([each.final for each in self._lines_within(container)])
+
+    def _lines_within(self, container: Element) -> list[Line]:
+        return [self.line(each) for each in container.iter(PARAGRAPH) if ancestor(each, FALLBACK) is None]
 
     def note(self, reference: Element) -> tuple[str, Element | None]:
         """The part and the element of the note that a reference cites."""
@@ -242,9 +264,7 @@ class Reader:
     def _field_character(self, piece: Piece, field: _Field | None) -> None:
         kind = piece.node.get(W + "fldCharType")
         if kind == "begin":
-            data = child(piece.node, W + "ffData")
-            settings = () if data is None or self._lenient else data.iter(W + "checked", W + "default", W + "result")
-            self._fields.append(_Field(piece, "".join(f"{local_name(each)}={each.get(VAL)} " for each in settings)))
+            self._fields.append(_Field(piece, _answer(child(piece.node, W + "ffData"))))
         elif field is None:
             piece.text = self._alphabet.character(kind, SINGLES)
         elif kind == "separate":
@@ -265,7 +285,7 @@ class Reader:
         if outer:
             outer.instruction += f"{{{signature}}}"
         else:
-            field.opener.text = self._alphabet.character(signature, block)
+            field.opener.text = self._alphabet.character(signature + field.answer, block)
 
     def _character(self, node: Element, tag: str) -> str:
         if tag in _CHARACTERS:
