@@ -41,7 +41,7 @@ Range = tuple[int, int]
 # What the document's author allows: anything, only tracked changes, only comments, or nothing.
 Protection = Literal["none", "tracked", "comments", "read_only"]
 
-NOWHERE = 2**40  # Where things with no place in the text are sorted.
+NOWHERE = 2**31  # Where things with no place in the text are sorted. It is far beyond the limit on text.
 
 
 class Mark(NamedTuple):
@@ -246,6 +246,15 @@ def _shifted(where: Range, distance: int, beyond: int) -> Range:
     return start + distance * (start >= beyond), end + distance * (end >= beyond)
 
 
+@dataclass(eq=False, slots=True)
+class Descent:
+    """How a snapshot came from the one before: so many paragraphs at its start and its end are untouched."""
+
+    earlier: "Descent | None" = None
+    head: int = 0
+    tail: int = 0
+
+
 @dataclass(eq=False)
 class Content:
     stories: Shifting[Story]
@@ -261,6 +270,7 @@ class Content:
     advisories: list[str] = field(default_factory=list)  # Worth knowing, though all is shown.
     protection: Protection = "none"
     known_clauses: list[str] | None = None  # From an earlier snapshot whose paragraphs opened the same way.
+    descent: Descent = field(default_factory=Descent)
 
     @property
     def body(self) -> Story:
@@ -273,6 +283,15 @@ class Content:
     @cached_property
     def text(self) -> str:
         return "\n".join([*[paragraph.text for paragraph in self.paragraphs.unshifted], ""])
+
+    def differing_from(self, old: "Content") -> tuple[list[Paragraph], list[Paragraph]]:
+        """A stretch of an earlier snapshot's paragraphs and one of this one's, outside which they are the same."""
+        head = tail = min(len(old.paragraphs), len(self.paragraphs))
+        step: Descent | None = self.descent
+        while step and step is not old.descent:
+            head, tail, step = min(head, step.head), min(tail, step.tail), step.earlier
+        before, after = (each.paragraphs[head : len(each.paragraphs) - tail] for each in (old, self))
+        return before, after
 
     def between(self, start: int, end: int) -> str:
         """A slice of `text`, without the cost of making all of it."""

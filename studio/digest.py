@@ -1,13 +1,9 @@
 """What is worked out from a whole document, and stays true through most edits: its outline and its terms."""
 
-from operator import attrgetter, is_not
-
 from studio import triage
 from studio.content import Change, Content, Paragraph
 from studio.outline import may_be_heading, outline
 from studio.terms import Glossary, defined_in, opens_meaning
-
-_SOURCE = attrgetter("source")
 
 
 class Digest:
@@ -21,7 +17,9 @@ class Digest:
     def after(self, content: Content) -> "Digest":
         """This one, if nothing that it depends on has changed since it was last asked."""
         if content is not self._content:
-            gone, come = _differing(self._content.paragraphs.unshifted, content.paragraphs.unshifted)
+            before, after = content.differing_from(self._content)
+            shared = {each.source for each in before} & {each.source for each in after}
+            gone, come = ([each for each in side if each.source not in shared] for side in (before, after))
             if len(gone) + len(come) > 400 or self._notable(gone) != self._notable(come):
                 return Digest(content)
             self._content = content
@@ -40,13 +38,3 @@ class Digest:
             for each in paragraphs
         ]
         return [each for each in facts if any(each[1:])]
-
-
-def _differing(old: list[Paragraph], new: list[Paragraph]) -> tuple[list[Paragraph], list[Paragraph]]:
-    """What is left of each without the paragraphs that they begin and end with alike."""
-    before, after = list(map(_SOURCE, old)), list(map(_SOURCE, new))
-    head = [*map(is_not, before, after), True].index(True)
-    tail = [*map(is_not, reversed(before[head:]), reversed(after[head:])), True].index(True)
-    shared = set(before[head : len(old) - tail]) & set(after[head : len(new) - tail])
-    gone, come = ([each for each in side[head : len(side) - tail] if each.source not in shared] for side in (old, new))
-    return gone, come

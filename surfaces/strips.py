@@ -18,6 +18,7 @@ class StripView(QAbstractScrollArea):
         super().__init__()
         self.scale = 1.0  # Pixels for each unit of height.
         self.heights: list[float] = []
+        self._total = 0.0
         self._tops: list[float] | None = None
         self._first, self._offset = 0, 0.0
         self._syncing = False
@@ -41,7 +42,7 @@ class StripView(QAbstractScrollArea):
         return self.viewport().height() / self.scale
 
     def set_strips(self, estimates: list[float], position: tuple[int, float] = (0, 0.0)) -> None:
-        self.heights, self._tops = estimates, None
+        self.heights, self._tops, self._total = estimates, None, sum(estimates)
         self.scroll_to(*position)
 
     def visible_strips(self) -> Iterator[tuple[int, float]]:
@@ -122,6 +123,7 @@ class StripView(QAbstractScrollArea):
     def _height(self, index: int) -> float:
         height = self.measure(index)
         if height != self.heights[index]:
+            self._total += height - self.heights[index]
             self.heights[index], self._tops = height, None
         return height
 
@@ -131,12 +133,12 @@ class StripView(QAbstractScrollArea):
         return self._tops
 
     def _sync_bar(self) -> None:
-        bar, tops = self.verticalScrollBar(), self._all_tops()
+        bar = self.verticalScrollBar()
         if bar.isSliderDown():
             return  # Moving the range under the pointer would make the thumb stutter.
         self._syncing = True
-        bar.setRange(0, max(0, round((tops[-1] - self.page_height) * self.scale)))
+        bar.setRange(0, max(0, round((self._total - self.page_height) * self.scale)))
         bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(round(self.viewport().height() * 0.9))
-        bar.setValue(round((tops[self._first] + self._offset) * self.scale))
+        bar.setValue(round((sum(self.heights[: self._first]) + self._offset) * self.scale))
         self._syncing = False

@@ -9,17 +9,20 @@ from PySide6.QtWidgets import QWidget
 
 from surfaces import palette
 from surfaces.document.view import DocumentView
+from surfaces.recent import Recent
 from ui.card_layout import BUTTONS_HEIGHT, Card, CardButtons, CardText, card_font, laid_out
 
 WIDE_ENOUGH = 880  # Pixels of the view, for cards.
 _CARDS_WIDTH, _MARKERS_WIDTH = 268, 22
 _LEAD, _GAP, _PADDING, _MARKER = 14, 6, 8, 14
+_REACH = 16  # How far onto the paper the leader lines go.
 _MOST = 60
 
 
 class Remark(NamedTuple):
     """Anything with a card."""
 
+    key: object  # The same for as long as its card reads the same.
     position: int
     is_change: bool
     is_current: bool
@@ -36,20 +39,19 @@ class _Slot(NamedTuple):
 
 
 class Margin(QWidget):
-    _invalidated = Signal()
+    _arranged = Signal()
 
     def __init__(self, view: DocumentView, remarks: Callable[[int, int], Iterable[Remark]]) -> None:
         super().__init__(view.viewport())
         self._view, self._remarks = view, remarks
-        self.slots: list[_Slot] = []
+        self._slots: list[_Slot] = []
+        self._known: Recent[object, tuple[Card, CardText]] = Recent(300)
         self._unshown = 0
-        self._reach = 0.0  # How far into the paper's own margin the leader lines go.
         self._buttons = CardButtons(self)
         self.setAccessibleName("Margin")
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._is_stale = False
-        # Queued, so that one arrangement serves all that happens before the next paint.
-        self._invalidated.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
+        self._arranged.connect(self._place_buttons, Qt.ConnectionType.QueuedConnection)  # Not while painting.
         view.scrolled.connect(self.invalidate)
 
     @property
@@ -61,17 +63,16 @@ class Margin(QWidget):
         self._view.set_gutter(is_wanted * (_CARDS_WIDTH if self.has_cards else _MARKERS_WIDTH))
 
     def invalidate(self) -> None:
-        if not self._is_stale:
-            self._is_stale = True
-            self._invalidated.emit()
-
-    def _arrange(self) -> None:
+        """The cards are arranged once, when they are next painted."""
         self.fit()
-        self._is_stale = False
+        self._is_stale, view = True, self._view
+        self.setGeometry(round(view.paper_right - _REACH), 0, _REACH + view.gutter + 12, view.viewport().height())
         self.update()
-        view, height = self._view, self._view.viewport().height()
-        self._reach = (view.flow.right * view.scale - 8) if view.flow else 0
-        self.setGeometry(round(view.paper_right - self._reach), 0, round(self._reach) + view.gutter + 12, height)
+
+    def arrange(self) -> list[_Slot]:
+        if not self._is_stale:
+            return self._slots
+        self._is_stale, view, height = False, self._view, self.height()
         remarks = (
             sorted(self._remarks(*view.visible_range), key=lambda each: each.position)
             if view.flow and view.gutter
@@ -80,11 +81,15 @@ class Margin(QWidget):
         areas = zip(remarks, view.screen_areas([each.position for each in remarks]), strict=True)
         in_sight = [(each, area.center().y()) for each, area in areas if area and -8 < area.center().y() < height + 8]
         kept = [each for at, each in enumerate(in_sight) if at < _MOST or each[0].is_current]
-        self.slots = self._cards(kept, height) if self.has_cards else self._markers(kept)
+        self._slots = self._cards(kept, height) if self.has_cards else self._markers(kept)
         self._unshown = len(in_sight) - sum(
-            each.area.bottom() > 0 and each.area.top() < height - 12 for each in self.slots
+            each.area.bottom() > 0 and each.area.top() < height - 12 for each in self._slots
         )
-        current = next((each for each in self.slots if each.remark.is_current and each.text), None)
+        self._arranged.emit()
+        return self._slots
+
+    def _place_buttons(self) -> None:
+        current = next((each for each in self._slots if each.remark.is_current and each.text), None)
         area = current.area if current else QRectF()
         self._buttons.offer(
             current.card.actions if current else (),
@@ -96,11 +101,11 @@ class Margin(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for slot in self.slots:
+            for slot in self.arrange():
                 if slot.area.intersects(QRectF(self.rect())):
                     self._paint_card(painter, slot, slot.text) if slot.text else self._paint_marker(painter, slot)
             if self._unshown > 0 and self.has_cards:
-                pill = QRectF(self._reach + _LEAD + 70, self.height() - 26, _CARDS_WIDTH - _LEAD - 140, 20)
+                pill = QRectF(_REACH + _LEAD + 70, self.height() - 26, _CARDS_WIDTH - _LEAD - 140, 20)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(palette.ACCENT))
                 painter.drawRoundedRect(pill, 10, 10)
@@ -109,7 +114,9 @@ class Margin(QWidget):
                 painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{self._unshown:,} more here")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hit = next((each for each in self.slots if each.area.adjusted(-2, -2, 2, 2).contains(event.position())), None)
+        hit = next(
+            (each for each in self.arrange() if each.area.adjusted(-2, -2, 2, 2).contains(event.position())), None
+        )
         if hit:
             self._view.inputs.put(hit.remark.choose)
         else:
@@ -139,18 +146,26 @@ class Margin(QWidget):
     def _sized(self, remarks: list[tuple[Remark, float]], *, brief: bool) -> list[_Slot]:
         slots = []
         for remark, line in remarks:
-            card = remark.card(brief and not remark.is_current)
+            card, text = self._card(remark, brief=brief)
             width = _CARDS_WIDTH - _LEAD - card.indent
-            text = laid_out(card, width - 22)
             size = text.height + 2 * _PADDING - 4 * brief + BUTTONS_HEIGHT * bool(remark.is_current and card.actions)
-            slots.append(_Slot(remark, card, text, QRectF(self._reach + _LEAD + card.indent, 0, width, size), line))
+            slots.append(_Slot(remark, card, text, QRectF(_REACH + _LEAD + card.indent, 0, width, size), line))
         return slots
+
+    def _card(self, remark: Remark, *, brief: bool) -> tuple[Card, CardText]:
+        key = remark.key, brief, palette.is_dark
+        if remark.is_current or (found := self._known.get(key)) is None:
+            card = remark.card(brief and not remark.is_current)
+            found = card, laid_out(card, _CARDS_WIDTH - _LEAD - card.indent - 22)
+            if not remark.is_current:
+                self._known.put(key, found)
+        return found
 
     def _markers(self, remarks: list[tuple[Remark, float]]) -> list[_Slot]:
         slots, floor = [], 0.0
         for remark, line in remarks:
-            if not (card := remark.card(True)).indent:
-                area = QRectF(self._reach + 8, max(line - _MARKER / 2, floor), _MARKER, _MARKER)
+            if not (card := self._card(remark, brief=True)[0]).indent:
+                area = QRectF(_REACH + 8, max(line - _MARKER / 2, floor), _MARKER, _MARKER)
                 slots.append(_Slot(remark, card, None, area, line))
                 floor = area.bottom() + 3
         return slots
@@ -160,10 +175,7 @@ class Margin(QWidget):
         if not slot.card.indent:
             painter.setPen(QPen(colour if is_current else QColor(palette.FAINT), 1 if is_current else 0.7))
             painter.drawLines(
-                [
-                    QLineF(0, slot.line, self._reach, slot.line),
-                    QLineF(self._reach, slot.line, area.left(), area.top() + 16),
-                ]
+                [QLineF(0, slot.line, _REACH, slot.line), QLineF(_REACH, slot.line, area.left(), area.top() + 16)]
             )
         painter.setPen(QColor(palette.ACCENT if is_current else palette.LINE))
         painter.setBrush(QColor(palette.PAPER))

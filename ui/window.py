@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QProgressBar, QStackedWidget
 
 from ui.command_palette import CommandPalette
 from ui.commands import Commands
@@ -18,7 +18,7 @@ from ui.dialogs.settings import SettingsDialog
 from ui.home import Home
 from ui.memory import Memory
 from ui.theme import apply_theme
-from ui.widgets import column, tell
+from ui.widgets import tell
 from ui.workbench import Workbench
 
 _PROGRESS_AFTER_MILLISECONDS = 250
@@ -40,11 +40,12 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(self.desk)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName("Working")
+        self._progress.setRange(0, 0)
         self._progress_delay = QTimer(self, singleShot=True, interval=_PROGRESS_AFTER_MILLISECONDS)
-        self._progress_delay.timeout.connect(lambda: self._progress.setRange(0, 0))
-        centre = QWidget()
-        centre.setLayout(column(self._progress, self._screens, spacing=0))
-        self.setCentralWidget(centre)
+        self._progress_delay.timeout.connect(self._show_progress)
+        self.setCentralWidget(self._screens)
+        self._progress.setParent(self)
+        self._progress.hide()
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1520, 940)))
         self._memory = Memory(bench.folder, self, self.desk)
@@ -182,12 +183,17 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
         (self.desk.view if snapshot else self.home.recent).setFocus()
 
+    def _show_progress(self) -> None:
+        self._progress.setGeometry(0, self._screens.y(), self.width(), 2)
+        self._progress.raise_()
+        self._progress.show()
+
     def _show_busy(self, busy: bool) -> None:
         if busy:
             self._progress_delay.start()
         else:
             self._progress_delay.stop()
-            self._progress.setRange(0, 1)
+            self._progress.hide()
 
 
 def _local_files(data: QMimeData) -> list[Path]:

@@ -64,7 +64,7 @@ class WordDocument:
         if len(set(change_ids)) == len(groups):
             revisions += [each for each in self._revisions() if each.scope is Scope.NOTHING]
         patch = self._edit(lambda log: resolve(self._package, revisions, log, accept=accept))
-        return Edit(patch, moved_positions(before, self.content, self._reading.index.untouched))
+        return Edit(patch, moved_positions(before, self.content))
 
     def write(self, ranges: Sequence[Range], text: str, by: Signature, emphasis: Mapping[Emphasis, bool]) -> Edit:
         index, results = self._reading.index, list[wording.Written]()

@@ -13,7 +13,7 @@ from native.docx.package import Package
 from native.docx.source import Source
 from native.docx.survey import BOOKMARK, Survey
 from native.docx.walk import NO_INLINES, Walk, new_id
-from studio.content import Content, Inline, Paragraph, Range
+from studio.content import Content, Descent, Inline, Paragraph, Range
 from studio.shifting import Shifting
 
 
@@ -45,9 +45,9 @@ class Index:
         self._markers_by_comment: dict[str, list[Element]] = {}
         for marker in self._markers:
             self._markers_by_comment.setdefault(marker.get(ID, ""), []).append(marker)
-        intricate = (self.sources.get(each) for survey in surveys.values() for each in survey.intricate)
+        intricate = [self.sources.get(each) for survey in surveys.values() for each in survey.intricate]
+        self._has_counting_fields = any(found.field for each in intricate if each for found in each.objects)
         self.field_edges = {each.element for each in intricate if each and each.scan.fields and each.holds_field_edge}
-        self.untouched = (0, 0)  # How many paragraphs at the start and the end the last edit left alone.
         bookmarks = self._bookmarks(each for survey in surveys.values() for each in survey.bookmarks)
         self.content = Content(
             Shifting(walk.stories),
@@ -104,6 +104,7 @@ class Index:
             content,
             paragraphs=content.paragraphs.spliced(first, first + len(old), come, distance),
             stories=content.stories.moved(gone[-1].end + 1, distance),
+            descent=Descent(content.descent, first, len(content.paragraphs) - first - len(old)),
         )
         if (
             moved := self._bookmarks(each for element in new for each in element.iter(BOOKMARK)).items()
@@ -121,7 +122,7 @@ class Index:
             merged = {each.id for each in gone} - set(ids)
             content.targets = {name: ids[0] if target in merged else target for name, target in content.targets.items()}
         if _counting(sources) != _counting(successors):
-            self._renumber(come[0].start)
+            self._renumber(come[0].start, [*sources, *successors])
         elif content.known_clauses and [each.opening for each in gone] == [each.opening for each in come]:
             return Swap(gone, come)
         content.known_clauses = None
@@ -150,15 +151,24 @@ class Index:
                 self._markers[marker] = source.id
                 self._markers_by_comment.setdefault(marker.get(ID, ""), []).append(marker)
 
-    def _renumber(self, position: int) -> None:
+    def _renumber(self, position: int, sources: list[Source]) -> None:
         """Counts through the story again or, as they share their lists, through all the notes of its kind."""
         content, counter = self.content, Counter()
         story, paragraphs = content.story_at(position), content.paragraphs.unshifted
         together = [each for each in content.stories if each.kind == story.kind] if "note" in story.kind else [story]
-        for at in (at for each in together for at in content.indexes_of(each)):
+        lists = {each.item.list.key for each in sources if each.item}
+        for at in [
+            at
+            for each in together
+            for at in content.indexes_of(each)
+            if paragraphs[at].list_level >= 0 or paragraphs[at].inlines
+        ]:
             paragraph = paragraphs[at]
             source = source_of(paragraph)
-            if (source.item or source.objects) and source.id not in self._boxed:
+            # A counting field can take up whichever list came last, so then all are counted.
+            if (
+                self._has_counting_fields or (source.item and source.item.list.key in lists)
+            ) and source.id not in self._boxed:
                 label = counter.label(source.item, consume=not source.mark_deleted) if source.item else ""
                 numbers = {each.offset: source.counted(each, counter) for each in source.objects if each.field}
                 if label != paragraph.label or (numbers and numbers.items() - paragraph.inlines.items()):

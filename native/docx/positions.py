@@ -8,13 +8,9 @@ from studio.artifact import Hunk
 from studio.content import Content
 
 
-def moved_positions(old: Content, new: Content, untouched: tuple[int, int]) -> list[Hunk]:
-    """Exactly what was removed, found by following the XML elements that carry the text.
-
-    `untouched` is how many paragraphs at the start and at the end are known to be as they were.
-    """
-    head, tail = untouched
-    before, after = (each.paragraphs[head : len(each.paragraphs) - tail] for each in (old, new))
+def moved_positions(old: Content, new: Content) -> list[Hunk]:
+    """Exactly what was removed, found by following the XML elements that carry the text."""
+    before, after = new.differing_from(old)
     unchanged = {each.source for each in before} & {each.source for each in after}
 
     def stretches(is_old: bool) -> Iterator[tuple[Element, int, int]]:

@@ -62,10 +62,10 @@ class Reading:
             return False
         if any(next(each.iter(*self._markup), None) is not None for each in elements):
             return False
-        index, paragraphs = self.index, self.content.paragraphs
+        index = self.index
         index.content = replace(self.content)
-        index.untouched = len(paragraphs), len(paragraphs)
-        swaps, loosened, threads = [], list[Revision](), set[str]()
+        swaps, loosened = [], list[Revision]()
+        threads: dict[str, bool] = {}  # Those to place again, and whether each has been taken out of the list.
         for replacement in in_text:
             if (swap := index.swap(replacement.old, replacement.new)) is None:
                 return False
@@ -75,26 +75,30 @@ class Reading:
             return False
         if in_comments:
             gone = [element for each in in_comments for element in each.old]
-            threads |= self.comments.update(gone, [element for each in in_comments for element in each.new])
+            known = self.comments.threads
+            changed = self.comments.update(gone, [element for each in in_comments for element in each.new])
+            threads |= {key: threads.get(key, key not in known) for key in changed}
         if threads:
             stored = self.comments.threads
             current = [placed(stored[key], index) for key in threads if key in stored]
-            self.content.threads = self._threads_without(threads).exchanged([], current, _rank)
+            self.content.threads = self._threads_without(
+                {key for key, is_out in threads.items() if not is_out}
+            ).exchanged([], current, _rank)
         return True
 
-    def _follow(self, swap: Swap, threads: set[str]) -> list[Revision]:
+    def _follow(self, swap: Swap, threads: dict[str, bool]) -> list[Revision]:
         """Moves all that comes after a swap. Notes the threads in it, and gives up the changes that touch it."""
-        content, index = self.content, self.index
-        start, end = swap.old[0].start, swap.old[-1].end + 1
-        distance, first = swap.new[-1].end + 1 - end, content.order[swap.new[0].id]
-        head, tail = index.untouched
-        index.untouched = min(head, first), min(tail, len(content.paragraphs) - first - len(swap.new))
+        content, start, end = self.content, swap.old[0].start, swap.old[-1].end + 1
+        distance = swap.new[-1].end + 1 - end
         loosened = self._loosen((start, end))
         content.changes = content.changes.moved(end, distance)
         markers = (marker for each in (*swap.old, *swap.new) for marker in source_of(each).markers)
         marked = set(filter(None, (self.comments.by_native_id.get(each.get(ID, "")) for each in markers)))
-        threads |= marked
-        content.threads = self._threads_without(marked).moved(end, distance)
+        near = {content.threads.unshifted[at].id: at for at in content.threads.touching(start, end)}
+        threads |= dict.fromkeys(marked - threads.keys(), False) | dict.fromkeys(marked & near.keys(), True)
+        if inside := [near[key] for key in marked & near.keys()]:
+            content.threads = content.threads.exchanged(inside)
+        content.threads = content.threads.moved(end, distance)
         return loosened
 
     def _threads_without(self, thread_ids: set[str]) -> Shifting[Thread]:

@@ -1,6 +1,8 @@
 """What the lawyer does to the document: deciding changes, commenting, and undoing."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress, count, islice
+from operator import attrgetter
 
 from studio.anchors import checked
 from studio.artifact import Artifact, Edit, Signature
@@ -20,7 +22,8 @@ def decide(review: Review, change_ids: Sequence[str], *, accept: bool, revision:
     """`revision` is the `document_revision` at which the lawyer saw these changes."""
     review.require_editable(revision)
     content, wanted = review.content, set(change_ids)
-    changes = [content.changes[at] for at, each in enumerate(content.changes.unshifted) if each.id in wanted]
+    is_wanted = map(wanted.__contains__, map(attrgetter("id"), content.changes.unshifted))
+    changes = [content.changes[at] for at in islice(compress(count(), is_wanted), len(wanted))]
     if not changes or len(changes) < len(wanted):
         raise StaleError("That change is no longer pending.")
     tracked = [each for each in changes if each.origin == "tracked"]

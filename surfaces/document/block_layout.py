@@ -153,6 +153,7 @@ class Arranger:
             left, top, _, bottom = box.look.padding
             spare = area.height() - box.inner.height - top - bottom - 1
             result.include(box.inner, area.left() + left, area.top() + top + 0.5 + spare * box.look.drop)
+        result.placed.sort(key=lambda each: each.paragraph.start)
         return result
 
     def _look(self, paragraph: Paragraph) -> ParagraphLook:

@@ -1,16 +1,19 @@
 """The paper on the desk: zoom, scrolling and painting, and where on screen each position is."""
 
+import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
-from studio.content import NOWHERE, Content, Range
+from studio.content import Content, Range
 from surfaces import palette
+from surfaces.backing import Backing, Scene
 from surfaces.document import fonts
-from surfaces.document.block_layout import Arranger
+from surfaces.document.block_layout import Arranger, Placed
 from surfaces.document.display_text import Markup
 from surfaces.document.flow import Flow
 from surfaces.document.painting import Highlight, paint_fills, paint_strip
@@ -22,6 +25,7 @@ DESK_MARGIN = 18
 _LARGEST_FIT = 1.75
 _ZOOM_STEP = 1.1
 _LANDMARKS = 40
+_SPILL = 6  # Points by which letters may reach beyond their paragraph.
 
 Ranges = Callable[[int, int], Iterable[Range]]  # Gives those that may touch a range of the text.
 
@@ -36,6 +40,8 @@ class Canvas(StripView):
         self.flow: Flow | None = None
         self.magnification = 1.0  # Relative to fitting the width.
         self.gutter = 0  # Pixels kept free to the right of the paper.
+        self._visible: Range | None = None
+        self._backing = Backing()
         self._layers: dict[str, Ranges] = {}
         self.setVerticalScrollBar(bar := MarkedBar())
         self._bar = bar
@@ -92,12 +98,10 @@ class Canvas(StripView):
 
     @property
     def visible_range(self) -> Range:
-        strips = list(self.visible_strips())
-        return (
-            (self.flow.start_of(strips[0][0] - 1), self.flow.start_of(strips[-1][0] + 2))
-            if self.flow and strips
-            else (0, 0)
-        )
+        if self._visible is None:
+            paragraphs = [placed.paragraph for _, placed in self._in_sight()]
+            self._visible = (paragraphs[0].start, paragraphs[-1].end + 1) if paragraphs else (0, 0)
+        return self._visible
 
     @property
     def paper_right(self) -> float:
@@ -142,16 +146,16 @@ class Canvas(StripView):
         return self.screen_areas([position])[0]
 
     def screen_areas(self, positions: list[int]) -> list[QRectF | None]:
-        tops, areas = dict(self.visible_strips()), list[QRectF | None]()
-        start, end = self.visible_range if positions[1:] else (0, NOWHERE)
-        for position in positions:
-            found = self.caret_area(position) if start <= position <= end else None
-            area = found[1].translated(0, tops[found[0]]) if found and found[0] in tops else None
-            areas.append(
-                None
-                if area is None
-                else QRectF(area.topLeft() * self.scale + QPointF(self._text_left(), 0), area.size() * self.scale)
-            )
+        tops, left, scale = dict(self.visible_strips()), self._text_left() if self.flow else 0, self.scale
+        areas: list[QRectF | None] = []
+        for found in map(self.caret_area, positions):
+            if found is None or found[0] not in tops:
+                areas.append(None)
+            else:
+                area = found[1]
+                areas.append(
+                    QRectF(area.x() * scale + left, (area.y() + tops[found[0]]) * scale, 0, area.height() * scale)
+                )
         return areas
 
     def character_at(self, point: QPointF) -> int | None:
@@ -189,14 +193,24 @@ class Canvas(StripView):
         return self.flow.arrangement(index).height if self.flow else 0
 
     def settled(self) -> None:
+        self._visible = None
         self.scrolled.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), QColor(palette.DESK))
-            if self.flow:
-                self._paint_paper(painter, self.flow)
-                self.paint_over(painter)
+        with QPainter(viewport := self.viewport()) as painter:
+            if not (self.flow and self.heights):
+                painter.fillRect(viewport.rect(), QColor(palette.DESK))
+                return
+            highlights = self._highlights()
+            setting, paint = (
+                (self.scale, self._text_left(), self._arranger),
+                partial(self._paint_paper, self.flow, highlights),
+            )
+            scene = self._scene(self.flow, highlights)
+            painter.drawPixmap(
+                0, 0, self._backing.picture(viewport.size(), self.devicePixelRatioF(), setting, scene, paint)
+            )
+            self.paint_over(painter)
 
     def paint_over(self, painter: QPainter) -> None:
         """For what a subclass draws on top, in the viewport's pixels."""
@@ -236,34 +250,77 @@ class Canvas(StripView):
         centred = max(DESK_MARGIN, (self.viewport().width() - self.gutter - self.flow.paper_width * self.scale) / 2)
         return round(centred - self.horizontalScrollBar().value() + self.flow.left * self.scale)
 
-    def _paint_paper(self, painter: QPainter, flow: Flow) -> None:
+    def _in_sight(self) -> Iterator[tuple[int, Placed]]:
+        """Each paragraph on screen, with the pixel at which its strip begins."""
+        page = self.page_height
+        for index, y in self.visible_strips() if self.flow else ():
+            for placed in self.flow.arrangement(index).placed if self.flow else ():
+                if placed.area.bottom() + y >= 0 and placed.area.top() + y <= page:
+                    yield _pixel(y * self.scale), placed
+
+    def _highlights(self) -> list[Highlight]:
+        start, end = self.visible_range
+        layers = ((layer, self._layers[layer](start, end)) for layer in palette.LAYERS if layer in self._layers)
+        return [
+            Highlight(low, high, layer)
+            for layer, ranges in layers
+            for low, high in ranges
+            if low <= end and high >= start
+        ]
+
+    def _scene(self, flow: Flow, highlights: list[Highlight]) -> Scene:
+        scene: Scene = {}
+        for top, (paragraph, layout, area) in self._in_sight():
+            start, end = paragraph.start, paragraph.end + 1
+            lit = [
+                (max(low, start) - start, min(high, end) - start, layer)
+                for low, high, layer in highlights
+                if low <= end and high >= start
+            ]
+            scene[layout, area.left(), *lit] = top + area.top() * self.scale, top + area.bottom() * self.scale
+        for index, y in self.visible_strips():
+            arrangement, top = flow.arrangement(index), _pixel(y * self.scale)
+            frames = [
+                *(line.y2() for line, _ in arrangement.rules),
+                *((area.y(), area.height(), shade) for area, shade in arrangement.fills),
+            ]
+            scene[flow.strips[index], index == 0, *frames] = top, top + arrangement.height * self.scale
+        return scene
+
+    def _paint_paper(self, flow: Flow, highlights: list[Highlight], painter: QPainter, band: QRect) -> None:
         strips = list(self.visible_strips())
+        painter.fillRect(band, QColor(palette.DESK))
         if not strips:
             return
         (first, first_top), (last, last_top) = strips[0], strips[-1]
-        top = first_top * self.scale + DESK_MARGIN if first == 0 else -1
-        bottom = (last_top + self.measure(last)) * self.scale - (DESK_MARGIN if last == len(flow.strips) - 1 else -1)
+        top = _pixel(first_top * self.scale) + DESK_MARGIN if first == 0 else -1
+        bottom = (
+            _pixel(last_top * self.scale)
+            + round(self.measure(last) * self.scale)
+            - (DESK_MARGIN if last == len(flow.strips) - 1 else -2)
+        )
         painter.setPen(QColor(palette.LINE))
         painter.setBrush(QColor(palette.PAPER))
         painter.drawRect(
             QRectF(self._text_left() - flow.left * self.scale, top, flow.paper_width * self.scale, bottom - top)
         )
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        start, end = self.visible_range
-        highlights = [
-            Highlight(low, high, palette.highlight(layer))
-            for layer in palette.LAYERS
-            for low, high in (self._layers[layer](start, end) if layer in self._layers else ())
-            if low <= end and high >= start
-        ]
+        low, high = band.top() / self.scale - _SPILL, band.bottom() / self.scale + _SPILL
         # Shading first, so that a row's does not cover the border of the row above.
         for is_text in (False, True):
             for index, y in strips:
+                if y > high or y + self.measure(index) < low:
+                    continue
                 painter.save()
-                painter.translate(self._text_left(), round(y * self.scale))
+                painter.translate(self._text_left(), _pixel(y * self.scale))
                 painter.scale(self.scale, self.scale)
                 if is_text:
-                    paint_strip(painter, flow, index, highlights, QRectF(0, -y, 1, self.page_height))
+                    paint_strip(painter, flow, index, highlights, QRectF(0, low - y, 1, high - low))
                 else:
                     paint_fills(painter, flow, index)
                 painter.restore()
+
+
+def _pixel(height: float) -> int:
+    """Rounds the same way at every scroll position, which `round` does not."""
+    return math.floor(height + 0.501)

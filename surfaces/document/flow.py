@@ -1,6 +1,6 @@
 """A document cut into strips: a paragraph, a table row or a caption each."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -38,6 +38,7 @@ class Flow:
         self._laid_out: Recent[int, Arrangement] = Recent(_LAID_OUT_AT_MOST)
         self._kept: Recent[int, tuple[list[object], Arrangement]] = Recent(_LAID_OUT_AT_MOST)  # Through edits.
         self._groups: dict[Table, list[Strip]] = {}
+        self._latest = 0  # The strip last asked for, which is usually the next one too.
         self._first_ids: dict[int, int] = {}
         if earlier and earlier.content.structure is content.structure and earlier.only is only:
             self.strips: list[Strip] = earlier.strips
@@ -70,16 +71,17 @@ class Flow:
         return self.content.size + 1 if index >= len(self.strips) - 1 else 0
 
     def strip_of(self, position: int) -> int:
-        return max(0, bisect_right(range(len(self.strips)), position, key=self.start_of) - 1)
+        if not self.start_of(self._latest) <= position < self.start_of(self._latest + 1):
+            self._latest = max(0, bisect_right(range(len(self.strips)), position, key=self.start_of) - 1)
+        return self._latest
 
     def locate(self, position: int) -> tuple[int, Placed] | None:
         """The strip and paragraph that show a position or, if it is not shown, the nearest."""
         first = self.strip_of(position)
         here = self.arrangement(first).placed
-        if placed := [each for each in here if each.paragraph.end >= position]:
-            return first, min(placed, key=lambda each: each.paragraph.start)
         if here:
-            return first, max(here, key=lambda each: each.paragraph.start)
+            at = bisect_left(here, position, key=lambda each: each.paragraph.end)
+            return first, here[min(at, len(here) - 1)]
         for indexes, end in ((range(first, len(self.strips)), 0), (range(first, 0, -1), -1)):
             for index in indexes:
                 if here := self.arrangement(index).placed:

@@ -12,7 +12,7 @@ def shown(flow: Flow, position: int, *, forwards: bool) -> int:
     """The nearest position in that direction that is on the page; past the last, the last."""
     first = flow.strip_of(position)
     for index in range(first, len(flow.strips)) if forwards else range(first, 0, -1):
-        paragraphs = sorted((each.paragraph for each in flow.arrangement(index).placed), key=lambda each: each.start)
+        paragraphs = [each.paragraph for each in flow.arrangement(index).placed]
         for paragraph in paragraphs if forwards else reversed(paragraphs):
             if paragraph.end >= position if forwards else paragraph.start <= position:
                 return min(max(position, paragraph.start), paragraph.end)

@@ -17,7 +17,7 @@ _CAPTION_LOOK = TextLook("Arial", 7.5, bold=True, spacing=0.4)
 class Highlight(NamedTuple):
     start: int
     end: int
-    colour: QColor
+    layer: str
 
 
 def paint_fills(painter: QPainter, flow: Flow, index: int) -> None:
@@ -47,10 +47,10 @@ def _paint_highlights(painter: QPainter, placed: Placed, highlights: list[Highli
     # Blend rather than cover, so that the text and the document's own shading show through.
     modes = QPainter.CompositionMode
     painter.setCompositionMode(modes.CompositionMode_Lighten if palette.is_dark else modes.CompositionMode_Darken)
-    for start, end, colour in highlights:
+    for start, end, layer in highlights:
         if start <= paragraph.end and (end > paragraph.start or start == end == paragraph.start):
             for area in placed.layout.areas(max(0, start - paragraph.start), end - paragraph.start):
-                painter.fillRect(area.translated(placed.area.topLeft()), colour)
+                painter.fillRect(area.translated(placed.area.topLeft()), palette.highlight(layer))
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
 
 

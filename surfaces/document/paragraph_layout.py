@@ -40,6 +40,7 @@ class ParagraphLayout:
         if self._label:
             self._place_label()
         self._gaps = {piece: self._first_width(piece) for piece in self.display.pieces if piece.is_tab or piece.picture}
+        self._carets: dict[int, QRectF] = {}
         self._leaders: dict[Piece, str] = {}
         self._layout = QTextLayout(self.display.text, fonts.font(self._base_look()))
         self._layout.setCacheEnabled(True)
@@ -89,10 +90,12 @@ class ParagraphLayout:
         return self.display.to_offset(at)
 
     def caret(self, offset: int) -> QRectF:
-        at = self.display.to_display(offset)
-        line = self._layout.lineForTextPosition(at)
-        line = line if line.isValid() else self._layout.lineAt(len(self._bands) - 1)
-        return self._area(line, _x(line, at), _x(line, at))
+        if offset not in self._carets:
+            at = self.display.to_display(offset)
+            line = self._layout.lineForTextPosition(at)
+            line = line if line.isValid() else self._layout.lineAt(len(self._bands) - 1)
+            self._carets[offset] = self._area(line, x := _x(line, at), x)
+        return self._carets[offset]
 
     def areas(self, start: int, end: int) -> list[QRectF]:
         """One rectangle for each line that a stretch of text is on."""

@@ -88,7 +88,7 @@ def stalls(desk, folder):
         ),
         "Compare two versions": (lambda: run("show_compare"), lambda: views.comparison.result),
         "Side by side": (lambda: views.comparison.side_by_side.click(), lambda: views.comparison.left.flow),
-        "Lay out pages": (lambda: run("show_pages"), lambda: views.pages.view.page_count),
+        "Lay out pages": (lambda: run("show_pages"), lambda: views.pages.view.words),
         "Export as PDF": (lambda: exports.export_pdf(context, views, saved), saved.exists),
         "Export the issues list": (lambda: exports.export_issues(context, folder / "issues.docx"), lambda: True),
     }

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from studio.content import OBJECT
 from studio.errors import NeedsWordError, RefusedError
 from tests.support.documents import (
+    LIST,
     ME,
+    NUMBERED,
     changes_in,
     docx,
     field,
@@ -28,13 +30,6 @@ from tests.support.documents import (
 from tests.support.meaning import facts, first_difference, meaning
 from tests.support.outside_tools import corpus_files, new_schema_errors
 from tests.support.strategies import document_pairs, tracked_documents
-
-NUMBERED = '<numPr><ilvl val="0"/><numId val="1"/></numPr>'
-LIST = (
-    '<abstractNum abstractNumId="0"><lvl ilvl="0"><start val="1"/><lvlText val="%1."/></lvl>'
-    '<lvl ilvl="1"><start val="1"/><lvlText val="%1.%2"/></lvl></abstractNum>'
-    '<num numId="1"><abstractNumId val="0"/></num>'
-)
 
 
 def write(document, where, text, **emphasis):

@@ -17,6 +17,12 @@ from studio.plain_text import lines
 
 DECLARATIONS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in NAMESPACES.items())
 ME = Signature("Reviewer", datetime(2026, 5, 4, 12, 30, tzinfo=UTC))
+NUMBERED = '<numPr><ilvl val="0"/><numId val="1"/></numPr>'
+LIST = (
+    '<abstractNum abstractNumId="0"><lvl ilvl="0"><start val="1"/><lvlText val="%1."/></lvl>'
+    '<lvl ilvl="1"><start val="1"/><lvlText val="%1.%2"/></lvl></abstractNum>'
+    '<num numId="1"><abstractNumId val="0"/></num>'
+)
 _ROOTS = {"header": "hdr", "footer": "ftr"}
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml."

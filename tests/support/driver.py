@@ -1,12 +1,20 @@
 """Uses the real window as a person would: by its buttons, keys and mouse."""
 
+from itertools import count
+
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton
 
+from native.formats import open_artifact
+from studio.review.review import Review
+from studio.store.store import Store
 from tests.support.documents import span
 from ui.app import application
 from ui.window import MainWindow
 from ui.workbench import Workbench
+
+_numbers = count()
 
 
 class Driver:
@@ -20,12 +28,13 @@ class Driver:
         self.window = MainWindow(self.bench)
         self.window.resize(1520, 900)
         self.window.show()
+        self.windows = self.window.windows
         self.context, self.desk, self.view = self.window.context, self.window.desk, self.window.desk.view
         self.bench.save_settings(name="Reviewer")
         self.settle()
 
     def close(self):
-        for window in self.window.windows[:]:
+        for window in self.windows[:]:
             window.hide()
             window.shut_down()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -43,6 +52,10 @@ class Driver:
         self.bench.open_file(path)
         self.settle()
 
+    def open_bytes(self, data):
+        (path := self._home.parent / f"draft {next(_numbers)}.docx").write_bytes(data)
+        self.open(path)
+
     def buttons(self):
         """Those that can be seen, in the dialog on top if there is one."""
         found = (self.dialog() or self.window).findChildren(QPushButton)
@@ -59,6 +72,32 @@ class Driver:
         self.until(self.window.isActiveWindow)
         self.qtbot.keySequence(QApplication.focusWidget() or self.window, sequence)
         self.settle()
+
+    def type(self, text):
+        """Into whatever has the keyboard, as fast as the keys can be sent."""
+        for character in text:
+            for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
+                QApplication.sendEvent(
+                    self.window.focusWidget(), QKeyEvent(kind, 0, Qt.KeyboardModifier.NoModifier, character)
+                )
+        self.settle()
+
+    def caret_after(self, words):
+        self.view.setFocus()
+        self.view.select(*[span(self.context.content, words)[1]] * 2)
+        self.view.show_position(self.view.caret)
+
+    def saved(self):
+        """The document as another program would get it from the store."""
+        self.until(lambda: self.bench.snapshot.is_stored)
+        with Store(self._home) as store:
+            return Review.load(store, self.context.state.id, open_artifact, "").artifact.to_bytes()
+
+    def on_screen(self, view=None):
+        """Each paragraph's number and the string that Qt was given to draw."""
+        flow = (view or self.view).flow
+        shown = [each.layout.display for index in range(len(flow.strips)) for each in flow.arrangement(index).placed]
+        return [f"{each.label} {each.text}" if each.label else each.text for each in shown]
 
     def dialog(self):
         return next((each for each in reversed(self.window.findChildren(QDialog)) if each.isVisible()), None)

@@ -37,7 +37,13 @@ def list_card(
     description = Run(change.description, colour="" if change.decidable else palette.DANGER)
     signature = [byline(kind_name(change), change.author, when(change.date))]
     if change.origin != "tracked":
-        whose = f"{change.author}’s change" if change.author else kind_name(change)
+        whose = (
+            f"{change.author}’s change"
+            if change.author and change.origin != "untracked"
+            else f"under the name {change.author}"
+            if change.author
+            else kind_name(change)
+        )
         signature = [Run(f"{ORIGIN_NAMES[change.origin]}  ", "small bold", colour), byline(whose)]
     lines = [
         heading,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import attrgetter, indexOf
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -20,6 +21,7 @@ from ui.panels.redline import kind_name
 from ui.widgets import STRETCH, column, named, row
 
 _EVERYONE, _EVERY_KIND = "All authors", "All kinds"
+_SORT = attrgetter("author", "origin", "kind")
 _TOUCHING = {f"Touches {touch}": touch for touch in TOUCHES[1:-2]}
 
 
@@ -90,12 +92,11 @@ class ChangesPanel(QWidget):
         if content is not self._content:
             self._content, pending = content, content.changes.unshifted
             # One of each, so that naming them costs nothing.
-            authors = {(each.author, each.origin): each for each in pending}.values()
-            kinds = {each.kind: each for each in pending}.values()
-            self._context.colours.meet(each.author for each in authors if each.origin == "tracked")
+            samples = dict(zip(map(_SORT, pending), pending, strict=True)).values()
+            self._context.colours.meet(each.author for each in samples if each.origin == "tracked")
             since = [self._since_name] if self._seen else []
-            self._offer(self.authors, [_EVERYONE, *sorted(set(map(who, authors))), *since])
-            self._offer(self.kinds, [_EVERY_KIND, *sorted(set(map(kind_name, kinds))), *_TOUCHING])
+            self._offer(self.authors, [_EVERYONE, *sorted(set(map(who, samples))), *since])
+            self._offer(self.kinds, [_EVERY_KIND, *sorted(set(map(kind_name, samples))), *_TOUCHING])
         self._list()
 
     def forget(self) -> None:
@@ -142,7 +143,12 @@ class ChangesPanel(QWidget):
             position = next((low for low, high in change.ranges if high >= start), change.start)
             if self._passes(change):
                 yield Remark(
-                    position, True, change.id == self._current_id, partial(card, change), partial(self._pick, change.id)
+                    (context.digest, context.content.paragraph_at(position).source, change[:4], change[5:8]),
+                    position,
+                    True,
+                    change.id == self._current_id,
+                    partial(card, change),
+                    partial(self._pick, change.id),
                 )
 
     @property
@@ -218,7 +224,10 @@ class ChangesPanel(QWidget):
         if not (change_id and self._content):
             return -1
         pending = self._content.changes.unshifted
-        return next((index for index, at in enumerate(self._order) if pending[at].id == change_id), -1)
+        try:
+            return self._order.index(indexOf(map(attrgetter("id"), pending), change_id))
+        except ValueError:
+            return -1
 
     def _card(self, content: Content, order: Sequence[int], index: int) -> Card:
         change, context = content.changes[order[index]], self._context

@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate
-from operator import itemgetter
+from itertools import accumulate, chain, compress
+from operator import attrgetter, itemgetter, not_
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.content import NOWHERE, Change, Comment, Range, Thread
@@ -29,13 +30,11 @@ class CommentsPanel(QWidget):
         self._context, self._current_change = context, current_change
         self._threads: list[tuple[int, int, Thread | ReviewComment]] = []  # Each one's start and length, in order.
         self._row_starts: list[int] = [0]  # For each, the index of its first card.
-        self._current_id = ""
+        self._current_id, self.is_empty, self._is_listed = "", True, True
         self._replies: dict[str, list[ReviewComment]] = {}
-        self._known: set[str] = set()
         self.open_starts: list[int] = []
         self.composer = Composer(context.bench)
         self._cards = CommentCards(context, self.composer)
-        self.composer.opened.connect(self._note_known)
         self.composer.closed.connect(self._composed)
         self.cards = CardList("Comments", "No comments yet.\nSelect some text, then add a private note or a comment.")
         self.cards.chosen.connect(self._show)
@@ -43,7 +42,7 @@ class CommentsPanel(QWidget):
         commands = context.commands
         commands.bind("comment", self._compose, context.can_annotate)
         for name, step in (("next_comment", 1), ("previous_comment", -1)):
-            commands.bind(name, partial(self._step, step), lambda: context.is_open() and self.cards.count > 0)
+            commands.bind(name, partial(self._step, step), lambda: context.is_open() and not self.is_empty)
         commands.add_letters(
             self.cards, next_change="next_comment", previous_change="previous_comment", accept="", reject=""
         )
@@ -58,29 +57,38 @@ class CommentsPanel(QWidget):
     def title(self) -> str:
         return f"Comments {len(self.open_starts):,}".removesuffix(" 0")
 
-    @property
-    def is_empty(self) -> bool:
-        return not self._threads
-
     def refresh(self) -> None:
         threads, notes = self._context.content.threads, self._notes()
-        listed: list[tuple[int, int, Thread | ReviewComment]] = list(
-            zip(threads.starts, threads.lengths, threads.unshifted, strict=True)
+        is_open = map(not_, map(attrgetter("resolved"), threads.unshifted))
+        self.open_starts = sorted(
+            [*compress(threads.starts, is_open), *(_place(each[0])[0] for each in notes if not each[0].resolved)]
         )
+        self.is_empty, self._is_listed = not (threads or notes), False
+        if self.isVisible():
+            self._list()
+
+    def forget(self) -> None:
+        self._threads, self._row_starts, self._current_id, self.is_empty = [], [0], "", True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list()
+
+    def _list(self) -> None:
+        """Put off until the cards can be seen or are asked for."""
+        if self._is_listed or not self._context.is_open():
+            return
+        self._is_listed, threads, notes = True, self._context.content.threads, self._notes()
         self._replies = {first.comment_id: replies for first, *replies in notes}
-        self._threads = sorted([*listed, *((*_place(each[0]), each[0]) for each in notes)], key=itemgetter(0))
-        sizes = [
-            len(first.comments) if isinstance(first, Thread) else 1 + len(self._replies[first.comment_id])
-            for _, _, first in self._threads
-        ]
+        self._threads = list(zip(threads.starts, threads.lengths, threads.unshifted, strict=True))
+        sizes = list(map(len, map(attrgetter("comments"), threads.unshifted)))
+        for thread in notes:
+            at = bisect_right(self._threads, _place(thread[0])[0], key=itemgetter(0))
+            self._threads.insert(at, (*_place(thread[0]), thread[0]))
+            sizes.insert(at, len(thread))
         self._row_starts = list(accumulate(sizes, initial=0))
-        self.open_starts = [start for start, _, first in self._threads if not first.resolved]
         self.cards.set_cards(
             self._row_starts[-1], lambda index: self._cards.card(self._row(index)), self._index_of(self._current_id)
         )
-
-    def forget(self) -> None:
-        self._threads, self._row_starts, self._current_id = [], [0], ""
 
     def select_at(self, position: int) -> bool:
         found = [(each.length, each.id) for each in self._near(position, position) if not each.is_reply]
@@ -97,7 +105,14 @@ class CommentsPanel(QWidget):
                 partial(self._cards.margin_card, entry, entry.id == self._current_id),
                 partial(self._pick, entry.id),
             )
-            yield Remark(entry.start, False, entry.id == self._current_id, card, choose)
+            yield Remark(
+                entry.item if isinstance(entry.item, Comment) else (entry.id, entry.item.body),
+                entry.start,
+                False,
+                entry.id == self._current_id,
+                card,
+                choose,
+            )
 
     def _notes(self) -> list[list[ReviewComment]]:
         by_first: dict[str, list[ReviewComment]] = {}
@@ -146,28 +161,28 @@ class CommentsPanel(QWidget):
         at = bisect_right(self._row_starts, index) - 1
         return self._rows_of(at)[index - self._row_starts[at]]
 
-    def _ids(self) -> list[str]:
-        return [
-            each.id if isinstance(each, Comment) else each.comment_id
-            for _, _, first in self._threads
-            for each in (first.comments if isinstance(first, Thread) else (first, *self._replies[first.comment_id]))
-        ]
-
     def _index_of(self, row_id: str) -> int:
-        ids = self._ids() if row_id else []
-        return ids.index(row_id) if row_id in ids else -1
+        near = range(len(self._threads)) if row_id else ()
+        guess = bisect_left(self._threads, self._context.stage.selection[0], key=itemgetter(0))
+        for at in chain((each for each in range(guess - 8, guess + 8) if each in near), near):
+            if row_id in (ids := [each.id for each in self._rows_of(at)]):
+                return self._row_starts[at] + ids.index(row_id)
+        return -1
 
     def _make_current(self, row_id: str) -> None:
         self._current_id = row_id
-        self.cards.set_current(self._index_of(row_id))
+        if self._is_listed:
+            self.cards.set_current(self._index_of(row_id))
         self.current_changed.emit()
 
     def _pick(self, row_id: str) -> None:
         self.refresh()
+        self._list()
         if (index := self._index_of(row_id)) >= 0:
             self.cards.choose(index)
 
     def _step(self, direction: int) -> None:
+        self._list()
         at = bisect_right(self._row_starts, self.cards.current) - 1 + direction
         if self.cards.current < 0:
             at = bisect_left(self._threads, self._context.stage.selection[0], key=itemgetter(0)) - (direction < 0)
@@ -191,14 +206,13 @@ class CommentsPanel(QWidget):
             )
         )
 
-    def _note_known(self) -> None:
-        self._known = set(self._ids())
-
     def _composed(self, stored: bool) -> None:
-        stage = self._context.stage
-        if stored and self._current_change() is None:
-            stage.select(stage.selection[1], stage.selection[1])
-            self._make_current(next((each for each in self._ids() if each not in self._known), self._current_id))
+        """What was just written on a selection becomes the current card."""
+        stage, (start, end) = self._context.stage, self._context.stage.selection
+        if stored and start < end:
+            stage.select(end, end)
+            newest = [each.id for each in self._near(start, end) if each.where == (start, end)]
+            self._make_current(newest[-1] if newest else "")
         stage.setFocus()
 
     def _show(self, index: int) -> None:

@@ -44,7 +44,7 @@ class Composer(QFrame):
         self._about, self._audience = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self.text = text_box("Text of the note or comment", 88)
         self.text.textChanged.connect(self._describe)
-        self.submit = button("", self._submit, "primary", small=True)
+        self.submit = button("Add", self._submit, "primary", small=True)
         set_tip(self.submit, QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
         switch = "Ctrl+Shift+M"
         for kind in (self.private, self.shared):

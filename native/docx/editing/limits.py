@@ -72,8 +72,8 @@ class Limits:
             _check_paragraph(paragraph, offsets, splits=splits)
         return paragraphs
 
-    def whole_fields(self, where: Range, *, splits: bool = False) -> Range:
-        """The range, widened to take in each field that it cuts into."""
+    def fields_in(self, where: Range, *, splits: bool = False) -> Iterator[Range]:
+        """Those that a range reaches into, and that have to stay whole."""
         start, end = where
         for paragraph in self._index.content.paragraphs_between(start, end):
             scan = source_of(paragraph).scan
@@ -81,8 +81,7 @@ class Limits:
                 if (found := extent(field, scan)) and (splits or field.words[0] not in _OPEN_FIELDS):
                     low, high = (paragraph.start + each for each in found)
                     if low < end and start < high:
-                        start, end = min(start, low), max(end, high)
-        return start, end
+                        yield low, high
 
     @cached_property
     def _long_fields(self) -> list[Range]:

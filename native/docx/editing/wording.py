@@ -34,7 +34,7 @@ def write(pen: Pen, ranges: Sequence[Range], text: str, emphasis: Mapping[Emphas
     plans, refusal = [], RefusedError("There is nothing to replace.")
     for where in sorted(ranges):
         try:
-            plans.append(_plan(pen, where, text))
+            plans.append(_plan(pen, where, text, is_one_of_many=len(ranges) > 1))
         except RefusedError as error:
             refusal = error
     if not plans:
@@ -58,14 +58,15 @@ def write(pen: Pen, ranges: Sequence[Range], text: str, emphasis: Mapping[Emphas
     return Written(hunks, written)
 
 
-def _plan(pen: Pen, where: Range, text: str) -> _Plan:
+def _plan(pen: Pen, where: Range, text: str, *, is_one_of_many: bool) -> _Plan:
     content, (start, end) = pen.index.content, where
     if text and end - start > 1 and content.between(end - 1, end) == "\n":
         end, text = end - 1, text.removesuffix("\n")  # Typing over a whole paragraph keeps it one.
     if start == end:
         start = end = _past_own_deletion(pen, start)
-    whole = pen.limits.whole_fields((start, end), splits="\n" in text)
-    if text and whole != (start, end):
+    fields = list(pen.limits.fields_in((start, end), splits="\n" in text))
+    whole = min([start, *(low for low, _ in fields)]), max([end, *(high for _, high in fields)])
+    if (text and whole != (start, end)) or (fields and is_one_of_many):
         raise needs_word("a cross-reference or another field that Word works out")
     plan = _Plan(*whole, text, pen.limits.check(whole, splits="\n" in text))
     if not text and not any(
