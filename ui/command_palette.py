@@ -49,7 +49,7 @@ class CommandPalette(QDialog):
         self.field.textChanged.connect(self._list)
         self.field.installEventFilter(self)
         self.setLayout(column(self.field, self.cards, margins=(8, 8)))
-        self.resize(580, min(420, window.height() - 120))
+        self._tallest = min(440, window.height() - 120)
         self.move(
             window.mapToGlobal(window.rect().center()).x() - 290, window.mapToGlobal(window.rect().topLeft()).y() + 84
         )
@@ -77,6 +77,7 @@ class CommandPalette(QDialog):
             len(choices), lambda at: Card([[Run(f"{choices[at].text}   "), byline(choices[at].detail)]])
         )
         self.cards.set_current(0)
+        self.setFixedSize(580, min(self._tallest, 58 + 30 * (len(choices) or 3)))
 
     def _matches(self, typed: str) -> Iterator[Choice]:
         context, words = self._context, typed.lower().split()

@@ -53,7 +53,7 @@ class ComparePane(QWidget):
         self._lay_out()
         for choice in (self.old, self.new):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            choice.setMinimumContentsLength(20)
+            choice.setMinimumContentsLength(28)
             choice.view().setMinimumWidth(460)
             choice.activated.connect(lambda: self.compare())
         for option in (self.side_by_side, self.folded):
@@ -228,9 +228,8 @@ class ComparePane(QWidget):
 
     def _go(self, index: int) -> None:
         where = self._range(index)
-        self.select(where[0], where[0])
+        self.select(*where)  # So that a comment goes on it.
         self.show_position(where[0])
-        self._on_each(lambda view, onto: view.set_highlights("current_change", [onto(where)]))
 
     def _show(self) -> None:
         result, is_paired = self.result, self.side_by_side.isChecked()

@@ -32,11 +32,13 @@ def bind_exports(context: Context, views: Views) -> None:
         lambda: _ask(context, "Export as PDF", _form(views), ".pdf", partial(export_pdf, context, views)),
         can_print,
     )
-    bind(
-        "print",
-        lambda: views.pages.print_document(views.artifact_getter(), markup=views.has_markup_on_paper),
-        can_print,
-    )
+    bind("print", partial(_print, views), can_print)
+
+
+def _print(views: Views) -> None:
+    source, markup = views.artifact_getter(), views.has_markup_on_paper
+    views.show("pages" if views.view == "review" else None)  # It is the preview, and shows how far printing has got.
+    views.pages.print_document(source, markup=markup)
 
 
 def export_issues(context: Context, path: Path) -> None:
@@ -58,6 +60,7 @@ def export_issues(context: Context, path: Path) -> None:
 def export_pdf(context: Context, views: Views, path: Path) -> None:
     source, markup = views.artifact_getter(), views.has_markup_on_paper
     saved = f"Saved “{path.name}”, {'with its markup and comments' if markup else 'without markup'}."
+    context.said.emit(f"Making “{path.name}”…")
     context.bench.run(
         lambda review: check_destination(review, path),
         lambda _: views.pages.export_pdf(source, path, markup=markup, then=partial(context.said.emit, saved)),

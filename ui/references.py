@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,9 +25,9 @@ class HoverCard(QWidget):
         self.setAccessibleName("What this refers to")
         self.hide()
 
-    def pop_up(self, card: Card, near: QRectF) -> None:
+    def pop_up(self, card: Card, near: QRectF, room: QRect) -> None:
         """Below the words, or above them if there is more room there."""
-        self.card, room = card, self.parentWidget().rect()  # type: ignore[union-attr]
+        self.card = card
         width = min(_WIDTH, room.width() - 16)
         height = round(laid_out(card, width - 2 * _PADDING).height) + 2 * _PADDING
         is_below = near.bottom() + height < room.height() or near.top() < room.height() - near.bottom()
@@ -120,7 +120,11 @@ class References(QObject):
     def _show(self, reference: Reference) -> None:
         if area := self._view.screen_area(reference.where[0]):
             self._hovered = reference
-            self.hover.pop_up(self._card(self._context.content, reference), area)
+            self.hover.pop_up(
+                self._card(self._context.content, reference),
+                area,
+                self._view.viewport().rect().adjusted(0, 0, -self._view.gutter - 16, 0),
+            )
 
     def _card(self, content: Content, reference: Reference) -> Card:
         start, end = reference.target

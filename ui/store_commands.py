@@ -10,7 +10,7 @@ from studio import settings
 from studio.files import read_file
 from studio.gate.verification import decisions_on, store_faults
 from studio.records.session import ReviewStudioActionEvent
-from studio.review.events import Decided, Event
+from studio.review.events import Decided, Event, VersionCreated
 from studio.review.log import OUTCOMES, Log, list_reviews
 from studio.store.store import Store
 from studio.wording import counted, when
@@ -81,4 +81,6 @@ def _with_records(history: Log, event: Event) -> dict[str, object]:
     if isinstance(decided := event.payload, Decided):
         refs = [("attestation", decided.attestation_ref), ("session", decided.session_ref), *decided.packages.items()]
         entry["records"] = {name: json.loads(history.read_ref(ref)) for name, ref in refs}
+    if isinstance(created := event.payload, VersionCreated) and created.authored_ref:
+        entry["records"] = {"human_authored_version": json.loads(history.read_ref(created.authored_ref))}
     return entry

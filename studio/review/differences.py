@@ -71,9 +71,13 @@ def _dependents(content: Content, digest: Digest) -> dict[int, list[str]]:
         if (where := definition.where(content))
         and any(mark.kind != "formatted" for each in content.paragraphs_between(*where) for mark in each.marks)
     }
-    found = {}
+    found, headings = {}, {each.paragraph for each in digest.headings if not each.name}
     for paragraph in content.paragraphs.unshifted if changed else ():
-        used = () if paragraph.marks else (each.term for _, each in digest.glossary.uses(paragraph.text))
+        used = (
+            ()
+            if paragraph.marks or paragraph.id in headings
+            else (each.term for _, each in digest.glossary.uses(paragraph.text))
+        )
         if terms := [term for term in dict.fromkeys(used) if term in changed]:
             found[paragraph.id] = terms
     return found

@@ -112,7 +112,7 @@ class Flow:
                 continue
             if own and (heading := _SECTION_CAPTIONS.get(story.kind, story.name)) != caption:
                 caption = heading
-                strips += [own[0]._replace(caption=caption)] * (story.start >= body_start)
+                strips += [own[0]._replace(caption=caption.upper())] * (story.start >= body_start)
             strips += own
         return strips
 

@@ -75,5 +75,5 @@ def _paint_caption(painter: QPainter, caption: str, width: float) -> None:
     painter.scale(1 / fonts.FINE, 1 / fonts.FINE)
     painter.setFont(fonts.font(_CAPTION_LOOK))
     painter.setPen(QColor(palette.MUTED))
-    painter.drawText(QPointF(0, (CAPTION_HEIGHT - 11) * fonts.FINE), caption.upper())
+    painter.drawText(QPointF(0, (CAPTION_HEIGHT - 11) * fonts.FINE), caption)
     painter.restore()
