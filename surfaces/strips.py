@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -13,6 +13,8 @@ class StripView(QAbstractScrollArea):
     """Heights start as estimates. The position is held as a strip and an offset into it, so that
     learning a true height moves the scroll bar and never the text.
     """
+
+    scrolled = Signal()  # Whenever what is on screen may have moved.
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,6 +96,7 @@ class StripView(QAbstractScrollArea):
             self._first, self._offset = 0, 0.0
         self._sync_bar()
         self.settled()
+        self.scrolled.emit()
         self.viewport().update()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:

@@ -19,7 +19,7 @@ class PageStatus(QFrame):
         self._over = over
         self._layout = self._problem = self._printing = self._dismissed = ""
         self._can_retry = False
-        self._exports = 0
+        self.exports = 0
         self.label = Label()
         self.retry, self.cancel = button("Try again", retry, small=True), button("Stop printing", cancel, small=True)
         self.dismiss = button("OK", self._dismiss, small=True)
@@ -52,7 +52,7 @@ class PageStatus(QFrame):
         self._refresh()
 
     def count_exports(self, step: int) -> None:
-        self._exports += step
+        self.exports += step
         self._refresh()
 
     def reset(self) -> None:
@@ -65,7 +65,7 @@ class PageStatus(QFrame):
         return False
 
     def _refresh(self) -> None:
-        work = self._printing or ("Saving the PDF…" if self._exports else self._layout)
+        work = self._printing or ("Saving the PDF…" if self.exports else self._layout)
         failed = bool(self._problem) and not work
         self.label.setText(work or self._problem)
         self.label.setWordWrap(failed)

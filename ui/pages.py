@@ -57,6 +57,10 @@ class PagesPane(QWidget):
         self.setFocusProxy(self.view)
         named(self, "Pages view")
 
+    @property
+    def is_writing_out(self) -> bool:
+        return bool(self.status.exports or self._prints)
+
     def shut_down(self) -> None:
         self._cancel_printing()
         self._jobs.shut_down()

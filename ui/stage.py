@@ -41,6 +41,7 @@ class Surface(Protocol):
 class Stage(QStackedWidget):
     selection_changed = Signal()
     clicked = Signal(int)
+    scrolled = Signal()
 
     def __init__(self, editor: DocumentEditor) -> None:
         super().__init__()
@@ -48,6 +49,7 @@ class Stage(QStackedWidget):
         self._projection: Projection | None = None
         self._layers: dict[str, Ranges] = {}
         self.show_surface(editor)
+        editor.scrolled.connect(self.scrolled)
 
     @property
     def selection(self) -> Range:

@@ -50,7 +50,9 @@ class Views(QObject):
     def pages(self) -> "PagesPane":
         from ui.pages import PagesPane  # Like the next, it is left out of starting up.
 
-        return PagesPane(self._context.bench)
+        pane = PagesPane(self._context.bench)
+        pane.view.scrolled.connect(self._context.stage.scrolled)
+        return pane
 
     @cached_property
     def comparison(self) -> "ComparePane":
@@ -63,7 +65,9 @@ class Views(QObject):
 
     @cached_property
     def original(self) -> DocumentView:
-        return DocumentView(self._context.colours, "Original text, read-only")
+        view = DocumentView(self._context.colours, "Original text, read-only")
+        view.scrolled.connect(self._context.stage.scrolled)
+        return view
 
     def show(self, view: View | None = None, markup: Shown | None = None) -> None:
         stage, earlier = self._context.stage, self._context.stage.surface
@@ -112,6 +116,11 @@ class Views(QObject):
             if name in vars(self):
                 getattr(self, name).clear()
         self._context.view.clear()
+
+    @property
+    def is_writing_out(self) -> bool:
+        """A PDF is being made, or pages printed."""
+        return "pages" in vars(self) and self.pages.is_writing_out
 
     def shut_down(self) -> None:
         if "pages" in vars(self):

@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self._memory.restore_window()
         self._place_delay = QTimer(self, singleShot=True, interval=_PLACE_AFTER_MILLISECONDS)
         self._place_delay.timeout.connect(self._memory.save_place)
-        self.desk.view.scrolled.connect(self._place_delay.start)
+        self.context.stage.scrolled.connect(self._place_delay.start)
         bench.changed.connect(self._refresh)
         bench.told.connect(lambda message: tell(self, message))
         bench.busy_changed.connect(self._show_busy)
@@ -106,6 +106,11 @@ class MainWindow(QMainWindow):
         if self.desk.comments.composer.has_unsaved_text:
             event.ignore()
             self._leave(self.close)
+        elif self.desk.views.is_writing_out and snapshot:
+            event.ignore()
+            tell(
+                self, "A PDF or a printout is still being made. Closing now abandons it.", "Close anyway", self._abandon
+            )
         elif not inputs.is_idle:
             event.ignore()
             inputs.put(partial(QTimer.singleShot, 0, self.close))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from studio.content import Content, Range
@@ -31,8 +31,6 @@ Ranges = Callable[[int, int], Iterable[Range]]  # Gives those that may touch a r
 
 
 class Canvas(StripView):
-    scrolled = Signal()
-
     def __init__(self, colours: AuthorColours) -> None:
         super().__init__()
         self._colours = colours
@@ -194,7 +192,6 @@ class Canvas(StripView):
 
     def settled(self) -> None:
         self._visible = None
-        self.scrolled.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(viewport := self.viewport()) as painter:

@@ -1,5 +1,6 @@
 """Paints one strip of the document. The painter's origin is its top left, and its units are points."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -47,10 +48,16 @@ def _paint_highlights(painter: QPainter, placed: Placed, highlights: list[Highli
     # Blend rather than cover, so that the text and the document's own shading show through.
     modes = QPainter.CompositionMode
     painter.setCompositionMode(modes.CompositionMode_Lighten if palette.is_dark else modes.CompositionMode_Darken)
-    for start, end, layer in highlights:
+    covered: list[tuple[int, int]] = []  # A later layer replaces an earlier one, as two blended make a third colour.
+    for start, end, layer in reversed(highlights):
         if start <= paragraph.end and (end > paragraph.start or start == end == paragraph.start):
-            for area in placed.layout.areas(max(0, start - paragraph.start), end - paragraph.start):
-                painter.fillRect(area.translated(placed.area.topLeft()), palette.highlight(layer))
+            edges = sorted({start, end, *(edge for each in covered for edge in each if start < edge < end)})
+            for low, high in pairwise(edges) if start < end else [(start, end)]:
+                is_here = low <= paragraph.end and (high > paragraph.start or start == end)
+                if is_here and not any(first <= low < last for first, last in covered):
+                    for area in placed.layout.areas(max(0, low - paragraph.start), high - paragraph.start):
+                        painter.fillRect(area.translated(placed.area.topLeft()), palette.highlight(layer))
+            covered.append((start, end))
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
 
 

@@ -32,7 +32,7 @@ class BenchWindow(QObject):
 
     def wait(self, holds):
         while not holds():
-            assert not self._errors, self._errors
+            assert all(each.startswith("The PDF was saved.") for each in self._errors), self._errors
             self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def rest(self, seconds):

@@ -19,7 +19,7 @@ class OutlinePanel(QFrame):
         self.cards = CardList("Outline", "This document has no headings.", padding=7, is_sidebar=True)
         self.cards.chosen.connect(self._go)
         self.setFocusProxy(self.cards)
-        context.view.scrolled.connect(self._follow)
+        context.stage.scrolled.connect(self._follow)
         self.setProperty("role", "sidebar")
         self.setLayout(column(row(Label("OUTLINE", "caption"), margins=(16, 12)), self.cards, spacing=0))
 
@@ -49,8 +49,8 @@ class OutlinePanel(QFrame):
 
     def _follow(self) -> None:
         context, view = self._context, self._context.view
-        if context.is_open() and view.flow and view.flow.content is context.content and (found := view.strip_at(24)):
-            position = view.flow.start_of(found[0])
+        if context.is_open() and view.flow and view.flow.content is context.content:
+            position = context.stage.top_position
             index = bisect_right(context.digest.headings, position, key=lambda each: each.start(context.content)) - 1
             if index != self.cards.current:
                 self.cards.set_current(index)
