@@ -23,6 +23,10 @@ def opening(text: str, label: str, list_level: int, outline_level: int) -> Openi
     )
 
 
+def typed_number_length(text: str) -> int:
+    return typed.end() if (typed := _TYPED_NUMBER.match(text)) else 0
+
+
 def clauses(openings: Iterable[Opening]) -> Iterator[str]:
     open_clauses: list[tuple[int, str]] = []
     current = ""

@@ -45,12 +45,24 @@ def issues(review: Review) -> list[Issue]:
     for ref in review.state.change_decisions():
         items = UserRevisionData.model_validate_json(review.log.read_ref(ref)).change_decisions
         decided = map(_decided, items)
-        found += [each for each in decided if (each.author, each.deleted, each.inserted, each.clause) not in pending]
+        for issue in decided:
+            if (issue.author, issue.deleted, issue.inserted, issue.clause) not in pending:
+                about = [key for key, thread in threads.items() if _is_about(thread, issue, content)]
+                found.append(issue._replace(comments=_said([threads.pop(key) for key in about])))
     for thread in threads.values():
         start, end = thread.range or (content.size, content.size)
         place, words = (content.place(start), content.final(start, end)) if thread.range else ("", "")
         found.append(Issue(start, place, words, "", "", "", thread.comments[0].author, "Open", _said([thread])))
     return sorted(found, key=lambda each: each.position)
+
+
+def _is_about(thread: Thread, decided: Issue, content: Content) -> bool:
+    """Whether it is in the same clause, on what the decision left there."""
+    if thread.range is None or content.place(thread.start) != decided.clause:
+        return False
+    words = content.final(*thread.range).strip()
+    left = (decided.inserted if decided.decision == "Accepted" else decided.deleted).strip()
+    return left in words if left else not words
 
 
 def _said(threads: list[Thread]) -> list[tuple[str, str]]:

@@ -67,6 +67,18 @@ def reference_at(content: Content, glossary: Glossary, position: int) -> Referen
     return None
 
 
+def mark_of_note(content: Content, position: int) -> Reference | None:
+    """From within a note, where it is cited."""
+    story = content.story_at(position)
+    for at, paragraph in enumerate(content.paragraphs.unshifted if "note" in story.kind else ()):
+        for link in paragraph.source.links() if paragraph.inlines else ():
+            target = content.order.get(content.targets.get(link.target, 0))
+            if target is not None and content.story_at(content.paragraphs.starts[target]).id == story.id:
+                mark = content.paragraphs.starts[at] + link.start
+                return Reference((position, position), (mark, mark + 1), content.place(mark), is_link=False)
+    return None
+
+
 def find_clause(content: Content, name: str, *, after: int = 0) -> Paragraph | None:
     """By its number, such as "7.2(a)", or by a heading such as "Schedule 2". The first, if numbering starts again."""
     wanted, paragraphs = _bare(name), content.paragraphs

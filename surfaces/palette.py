@@ -62,8 +62,12 @@ def on_paper(colour: str) -> QColor:
     if not is_dark:
         return shade
     paper, ink = QColor(PAPER).lightnessF(), QColor(INK).lightnessF()
-    lightness = ink + (paper - ink) * shade.lightnessF() ** 1.6
-    return QColor.fromHslF(max(0, shade.hslHueF()), shade.hslSaturationF() * 0.8, lightness)
+    brightness = 0.299 * shade.redF() + 0.587 * shade.greenF() + 0.114 * shade.blueF()
+    lightness, saturation = (
+        ink + (paper - ink) * brightness**1.4,
+        shade.hslSaturationF() * (0.8 if brightness < 0.6 else 0.45),
+    )
+    return QColor.fromHslF(max(0, shade.hslHueF()), saturation, lightness)
 
 
 class AuthorColours:

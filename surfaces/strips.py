@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 
@@ -145,3 +145,15 @@ class StripView(QAbstractScrollArea):
         bar.setPageStep(round(self.viewport().height() * 0.9))
         bar.setValue(round((sum(self.heights[: self._first]) + self._offset) * self.scale))
         self._syncing = False
+
+
+class ZoomingStripView(StripView):
+    def zoom(self, steps: int) -> None:
+        """No steps fits the width again."""
+        raise NotImplementedError
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        elif turn := event.angleDelta().y():
+            self.zoom(1 if turn > 0 else -1)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
+from studio.clauses import typed_number_length
 from studio.references import find_clause
 from studio.wording import quoted, shortened
 from ui.card_layout import Card, Run, byline
@@ -89,7 +90,7 @@ class CommandPalette(QDialog):
             yield Choice(
                 f"Go to {context.content.place(clause.start)}",
                 shortened(clause.final_text, 60),
-                partial(context.jump, clause.start),
+                partial(context.jump, clause.start + typed_number_length(clause.text)),
             )
         fitting = [each for each in self._commands if fits(each[1])]
         for command_id, text, keys in sorted(fitting, key=lambda each: not each[1].lower().startswith(typed.lower())):

@@ -76,7 +76,7 @@ class ComparePane(QWidget):
         self._views = QStackedWidget()
         for each in (self.inline, pair):
             self._views.addWidget(each)
-        listing = frame("plain", column(row(self.summary, margins=(12, 10)), self.cards, spacing=0))
+        self.listing = listing = frame("plain", column(row(self.summary, margins=(12, 10)), self.cards, spacing=0))
         listing.setMinimumWidth(260)
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for each in (self._views, listing):

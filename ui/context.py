@@ -43,6 +43,7 @@ class Context(QObject):
         self.colours = AuthorColours()
         self.view = DocumentEditor(self.colours)
         self.stage = Stage(self.view)
+        self.is_comparing = False  # The changes on screen are then not the ones that can be decided.
         self.viewing: Viewing | None = None  # An earlier version, read-only.
 
     @property

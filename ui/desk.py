@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from studio.layout import ReviewStudioPanel
@@ -25,7 +24,7 @@ from ui.references import References
 from ui.side_panels import Panel, SidePanels
 from ui.trip_actions import bind_trips
 from ui.views import Views
-from ui.widgets import Line, column, frame, row, set_role
+from ui.widgets import Line, column, frame, row, set_role, shortcut
 from ui.writing import Writing
 
 _MESSAGE_MILLISECONDS = 7000
@@ -93,7 +92,7 @@ class Desk(QWidget):
             )
         bind("since", self._show_since, context.is_open)
         for panel in (self.outline, self.side):
-            QShortcut(QKeySequence("Esc"), panel, self._escape, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut("Esc", panel, self._escape)
 
     def _connect(self) -> None:
         context, view = self.context, self.view
@@ -103,6 +102,8 @@ class Desk(QWidget):
         context.typed.connect(self._deselect)
         context.stage.clicked.connect(lambda position: self._up_to_date(partial(self._select_at, position)))
         context.stage.selection_changed.connect(context.commands.refresh_soon)
+        self.view.selection_changed.connect(self._follow_caret)
+        context.jumping.connect(self._deselect)
         self._message_timer.timeout.connect(self._show_status)
         self.views.changed.connect(self._show_layout)
         for panel, other in ((self.changes, self.comments), (self.comments, self.changes)):
@@ -169,6 +170,8 @@ class Desk(QWidget):
             self._is_wanted("outline") and not is_comparing and self.side.policy.mode != "quick_human_gate"
         )
         self.side.setVisible(is_composing or (self._is_wanted("panels") and not is_comparing))
+        if is_comparing:
+            self.views.comparison.listing.setVisible(not is_composing)
         self.header.refresh()
         self.margin.fit()
         self._show_current()
@@ -216,6 +219,11 @@ class Desk(QWidget):
         for panel in panels:
             self._bring_up(panel) if panel is hit else panel.deselect()
 
+    def _follow_caret(self) -> None:
+        if self.context.is_reading():
+            self.changes.follow_caret()
+            self.comments.follow_caret()
+
     def _deselect(self) -> None:
         self.changes.deselect()
         self.comments.deselect()
@@ -233,7 +241,7 @@ class Desk(QWidget):
         if cards:
             cards.setFocus()
             if cards.current < 0 and cards.count:
-                self.changes.step(1) if panel is self.changes else cards.choose(0)
+                panel.step(1) if isinstance(panel, ChangesPanel | CommentsPanel) else cards.choose(0)
 
     def _step_change(self, direction: int) -> None:
         (self.views.comparison if self.views.view == "compare" else self.changes).step(direction)

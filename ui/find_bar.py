@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
 from studio.content import Content, Range
@@ -12,7 +13,7 @@ from studio.review import typing
 from studio.search import find
 from studio.wording import counted
 from ui.context import Context
-from ui.widgets import Label, button, column, named, row
+from ui.widgets import Label, button, column, named, row, set_tip, shortcut
 
 _LONGEST_SEED = 80
 
@@ -36,7 +37,7 @@ class FindBar(QFrame):
         self.field.returnPressed.connect(partial(self._step, 1))
         self.replacement.returnPressed.connect(partial(self._in_turn, everywhere=False))
         for keys, action in (("Shift+Return", partial(self._step, -1)), ("Esc", self.dismiss)):
-            QShortcut(QKeySequence(keys), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut(keys, self, action)
         steps = [button(name, partial(self._step, step), small=True) for name, step in (("Previous", -1), ("Next", 1))]
         replacing = [
             button(name, partial(self._in_turn, everywhere=name != "Replace"), small=True)
@@ -48,7 +49,10 @@ class FindBar(QFrame):
             self.field, self.count, *steps, self.match_case, self.whole_words, button("Done", self.dismiss, "link")
         )
         self.setLayout(column(finding, self._replacing, margins=(12, 6), spacing=4))
-        QWidget.setTabOrder(self.field, self.replacement)
+        for earlier, later in pairwise([self.field, self.replacement, *replacing]):
+            QWidget.setTabOrder(earlier, later)
+        shortcut("Ctrl+Return", self._replacing, replacing[1].click)
+        set_tip(replacing[1], QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
         self.setProperty("role", "header")
         context.commands.bind("find", partial(self.begin, replacing=False), context.is_open)
         context.commands.bind("replace", partial(self.begin, replacing=True), context.can_edit)

@@ -35,7 +35,8 @@ class Memory:
     def restore_place(self) -> None:
         desk, saved = self._desk, self._values.value(f"{self._desk.review_id}/markup")
         desk.views.show(markup=next((each for each in get_args(Shown) if each == saved != "original"), "all"))
-        caret, top = (self._number(f"{desk.review_id}/{key}", 0) for key in ("caret", "top"))
+        caret = self._number(f"{desk.review_id}/caret", desk.context.content.body.start)
+        top = self._number(f"{desk.review_id}/top", 0)
         desk.view.select(caret, caret)
         if top:
             desk.view.put_at_top(top)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeySequence, QMouse
 from PySide6.QtWidgets import QWidget
 
 from studio.content import Content
-from studio.references import Reference, reference_at
+from studio.references import Reference, mark_of_note, reference_at
 from surfaces import palette
 from ui.card_layout import Card, Run, byline, laid_out
 from ui.context import Context
@@ -104,7 +104,11 @@ class References(QObject):
 
     def _at_caret(self, action: Callable[[Reference], object]) -> None:
         position = self._view.selection[0]
-        if found := self._at(position) or self._at(max(0, position - 1)):
+        if (
+            found := self._at(position)
+            or self._at(max(0, position - 1))
+            or mark_of_note(self._context.content, position)
+        ):
             action(found)
         else:
             self._context.said.emit("There is no note, cross-reference or defined term at the caret.")

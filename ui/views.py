@@ -91,6 +91,7 @@ class Views(QObject):
     def refresh(self, place: int | None = None) -> None:
         context, stage = self._context, self._context.stage
         context.view.show_content(context.content)
+        context.is_comparing = self.view == "compare"
         if self.view == "compare":
             self.comparison.compare(place=place)
             self._show_comparison()

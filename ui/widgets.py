@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
@@ -63,6 +65,17 @@ def text_box(name: str, height: int, placeholder: str = "") -> QPlainTextEdit:
     box = named(QPlainTextEdit(tabChangesFocus=True, placeholderText=placeholder), name)
     box.setFixedHeight(height)
     return box
+
+
+def shortcut(keys: str, widget: QWidget, action: Callable[[], object]) -> QShortcut:
+    """It works only while the keyboard is within the widget."""
+    result = QShortcut(QKeySequence(keys), widget, action)
+    result.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    return result
+
+
+def is_typing_in_a_field() -> bool:
+    return isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit)
 
 
 def set_tip(widget: QWidget, text: str) -> None:

@@ -23,6 +23,7 @@ from ui.workbench import Workbench
 
 _PROGRESS_AFTER_MILLISECONDS = 250
 _PLACE_AFTER_MILLISECONDS = 2000
+_USUAL_SIZE, _FRAME, _SMALL_SCREEN = QSize(1520, 940), QSize(16, 48), 1400
 
 
 class MainWindow(QMainWindow):
@@ -47,7 +48,9 @@ class MainWindow(QMainWindow):
         self._progress.setParent(self)
         self._progress.hide()
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1520, 940)))
+        self.resize(_USUAL_SIZE.boundedTo(room := self.screen().availableSize() - _FRAME))
+        if room.width() < _SMALL_SCREEN:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._memory = Memory(bench.folder, self, self.desk)
         self._memory.restore_window()
         self._place_delay = QTimer(self, singleShot=True, interval=_PLACE_AFTER_MILLISECONDS)
@@ -79,7 +82,8 @@ class MainWindow(QMainWindow):
 
     def another(self) -> "MainWindow":
         window = MainWindow(self.bench.sibling(), self.windows)
-        window.move(self.x() + 28, self.y() + 28)
+        if self.screen().availableGeometry().contains(offset := self.frameGeometry().translated(28, 28)):
+            window.move(offset.topLeft())
         window.show()
         return window
 

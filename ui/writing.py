@@ -6,7 +6,6 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from studio.artifact import Emphasis
 from studio.content import Content, Range
@@ -14,6 +13,7 @@ from studio.review import editing, typing
 from studio.review.review import Review
 from surfaces.document.editor import Wish
 from ui.context import Context
+from ui.widgets import is_typing_in_a_field
 
 _ONE_THOUGHT = 4.0  # Seconds. After a longer pause, typing is a new step to undo.
 _CURLY = {'"': "“”", "'": "‘’"}
@@ -70,7 +70,7 @@ class Writing:
 
     def _in_text(self, action: Callable[[], object]) -> None:
         """These keys mean nothing while a comment or a search is being typed."""
-        if not isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
+        if not is_typing_in_a_field():
             action()
 
     def _cut(self) -> None:

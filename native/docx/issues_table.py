@@ -59,5 +59,8 @@ def issues_table(title: str, issues: Sequence[Issue]) -> bytes:
 
 def _write(paragraph: Paragraph, text: str) -> Run:
     return paragraph.add_run(
-        xml_text(text.replace(OBJECT, "").replace(LINE_BREAK, "\n").removesuffix("\n") or "¶" * (text == "\n"))
+        xml_text(
+            text.replace(OBJECT, "").replace("\t", " ").replace(LINE_BREAK, "\n").removesuffix("\n")
+            or "¶" * (text == "\n")
+        )
     )

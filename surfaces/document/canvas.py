@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 
 from studio.content import Content, Range
 from surfaces import palette
@@ -19,7 +19,7 @@ from surfaces.document.flow import Flow
 from surfaces.document.painting import Highlight, paint_fills, paint_strip
 from surfaces.marked_bar import STEPS, MarkedBar
 from surfaces.palette import AuthorColours
-from surfaces.strips import StripView
+from surfaces.strips import ZoomingStripView
 
 DESK_MARGIN = 18
 _LARGEST_FIT = 1.75
@@ -30,7 +30,7 @@ _SPILL = 6  # Points by which letters may reach beyond their paragraph.
 Ranges = Callable[[int, int], Iterable[Range]]  # Gives those that may touch a range of the text.
 
 
-class Canvas(StripView):
+class Canvas(ZoomingStripView):
     def __init__(self, colours: AuthorColours) -> None:
         super().__init__()
         self._colours = colours
@@ -215,12 +215,6 @@ class Canvas(StripView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
         super().resizeEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            super().wheelEvent(event)
-        elif turn := event.angleDelta().y():
-            self.zoom(1 if turn > 0 else -1)
 
     def _carry_place(self, old: Flow | None, flow: Flow) -> None:
         (first, offset), heights = self.position, dict(zip(old.strips, self.heights, strict=False)) if old else {}

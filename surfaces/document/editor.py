@@ -1,16 +1,18 @@
 """The Review view. It turns keys into wishes to change the text, and never changes any itself."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
-from studio.content import LINE_BREAK, PAGE_BREAK, Content, Range
+from studio.content import LINE_BREAK, PAGE_BREAK, Content, Range, Table
 from surfaces import palette
 from surfaces.document import fonts
 from surfaces.document.display_text import utf16_length
-from surfaces.document.motions import shown, stepped
+from surfaces.document.motions import stepped
 from surfaces.document.view import DocumentView
 from surfaces.palette import AuthorColours
 
@@ -58,6 +60,8 @@ class DocumentEditor(DocumentView):
             self.inputs.put(partial(self._tab, -1 if key == Qt.Key.Key_Backtab else 1))
         elif key == Qt.Key.Key_Space and is_command and modifiers & _Modifier.ShiftModifier:
             self.inputs.put(partial(self.write, "\xa0"))
+        elif modifiers == _Modifier.AltModifier and text.isascii() and text.isalpha():
+            event.ignore()  # A shortcut that does not apply just now. On a Mac, Option gives other characters.
         elif text and not is_command and all(each >= " " and each != "\x7f" for each in text):
             self.inputs.put(partial(self.write, text))
         else:
@@ -136,12 +140,22 @@ class DocumentEditor(DocumentView):
         paragraph = content.paragraph_at(start)
         if paragraph.list_level >= 0 and (start == end == paragraph.start or end > paragraph.end):
             self.level_wished.emit(step)
-        elif not isinstance(self.flow.strips[self.flow.strip_of(start)].entry, int):
-            target = shown(self.flow, paragraph.end + 1 if step > 0 else paragraph.start - 1, forwards=step > 0)
-            self.select(target, target)
-            self.show_position(target, lead=0)
+        elif isinstance(table := self.flow.strips[self.flow.strip_of(start)].entry, Table):
+            cells = list(_cell_starts(content, table))
+            if 0 <= (at := bisect_right(cells, start) - 1 + step) < len(cells):
+                self.select(cells[at], cells[at])
+                self.show_position(cells[at], lead=0)
         elif step > 0:
             self.write("\t")
+
+
+def _cell_starts(content: Content, table: Table) -> Iterator[int]:
+    for cell in (each for row in table.rows for each in row if not each.continues):
+        for at, entry in enumerate(content.structure[cell.id]):
+            if isinstance(entry, Table):
+                yield from _cell_starts(content, entry)
+            elif at == 0:
+                yield content.paragraphs.starts[content.order[entry]]
 
 
 def _past_deleted(content: Content, position: int, *, forwards: bool) -> int:

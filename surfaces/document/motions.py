@@ -35,7 +35,9 @@ def moved(canvas: Canvas, caret: int, motion: str, column: float) -> int:
     if flow is None or not found or area is None:
         return 0
     if motion in ("first", "last"):
-        return shown(flow, flow.content.size if motion == "last" else 0, forwards=motion == "first")
+        content, body = flow.content, flow.content.indexes_of(flow.content.body)
+        edge = content.paragraphs[body[-1]].end if motion == "last" and body else content.body.start
+        return shown(flow, edge, forwards=motion == "first")
     paragraph, layout, place = found[1]
     if motion in ("home", "end"):
         to_right = (motion == "end") != layout.look.right_to_left

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
 
 from native.pdf.pages import Size, Tile, Word, Words
 from studio.content import Range
 from surfaces import palette
 from surfaces.pages import geometry, tiles
 from surfaces.recent import Recent
-from surfaces.strips import StripView
+from surfaces.strips import ZoomingStripView
 
 Ranges = Callable[[int, int], Iterable[Range]]  # Gives those that may touch a range of the text.
 
@@ -21,7 +21,7 @@ _ZOOM_STEP = 1.1
 _HEADROOM = 12.0  # Points left above a line that is put at the top.
 
 
-class PagesCanvas(StripView):
+class PagesCanvas(ZoomingStripView):
     tiles_wanted = Signal(object)  # A list, most urgent first, that replaces any earlier one.
 
     def __init__(self) -> None:
@@ -155,12 +155,6 @@ class PagesCanvas(StripView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
         super().resizeEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            super().wheelEvent(event)
-        elif turn := event.angleDelta().y():
-            self.zoom(1 if turn > 0 else -1)
 
     def _fit(self) -> None:
         room, bar = max(self.viewport().width() - 2 * _DESK_MARGIN, 100), self.horizontalScrollBar()

@@ -26,6 +26,7 @@ class Driver:
     def start(self):
         self.bench = Workbench(self._home)
         self.window = MainWindow(self.bench)
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1520, 900)
         self.window.show()
         self.windows = self.window.windows

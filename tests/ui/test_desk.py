@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, qGray
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QLineEdit
 
 from studio.layout import POLICIES
@@ -198,6 +198,7 @@ def test_the_pages_view_keeps_the_place_and_a_selection_there_takes_a_comment(sa
 
 def test_the_issues_list_has_changes_decisions_and_comments_and_no_private_note(sample, tmp_path):
     sample.write("total liability", "SECRET floor")
+    sample.write("not be", "Needed", "comment")
     sample.choose(sample.desk.changes, "7.3  negation")
     sample.keys("Alt+X")
     exports.export_issues(sample.context, path := tmp_path / "issues.docx")
@@ -209,7 +210,7 @@ def test_the_issues_list_has_changes_decisions_and_comments_and_no_private_note(
     ]
     assert rows[0] == ["No.", "Clause", "Wording", "Author", "Decision", "Comment"]
     by_clause = {each[1]: each[2:] for each in rows}
-    assert by_clause["7.3"][1:] == ["Supplier’s counsel", "Rejected", ""]
+    assert by_clause["7.3"][1:] == ["Supplier’s counsel", "Rejected", "Reviewer: Needed"]
     assert by_clause["3.1"][2:] == [
         "Open",
         "Supplier’s counsel: Our client’s standard terms are 30 days, and it cannot fund longer.",
@@ -307,3 +308,46 @@ def test_f6_reaches_every_pane(sample):
         sample.keys("F6")
         reached.add(sample.window.focusWidget().accessibleName() or sample.window.focusWidget().text())
     assert reached == {"Outline", "Document", "Changes", "Approve && Continue"}
+
+
+def test_keys_act_on_the_change_at_the_caret_and_never_on_one_that_it_has_left(sample):
+    changes, pending = sample.desk.changes, len(sample.context.content.changes)
+    sample.keys("F8")
+    sample.caret_after("Nothing in this")
+    sample.keys("Ctrl+Alt+M")
+    assert not sample.desk.comments.composer.shared.isEnabled()
+    sample.keys("Esc")
+    sample.keys("Alt+A")
+    assert (changes.cards.count, changes.current.before) == (pending, "£2,000,000")
+    sample.caret_after("The Supplier shall no")
+    sample.keys("Alt+X")
+    assert sample.context.snapshot.events[-1].summary == "Rejected the deletion of “not” in 7.3"
+
+
+@pytest.mark.parametrize("keys", ["F7", "Shift+F7", "Ctrl+F", "Ctrl+H", "Ctrl+Alt+M"])
+def test_escape_always_returns_to_the_text(sample, keys):
+    sample.keys(keys)
+    assert not sample.view.hasFocus()
+    sample.keys("Esc")
+    assert sample.view.hasFocus()
+
+
+def test_tab_goes_by_cells_and_the_ends_of_the_document_are_those_of_its_body(studio):
+    studio.open_bytes(docx("First", table(row(p("a") + p("b"), "c")), "Last", header="Head", footer="Foot"))
+    text = studio.context.content.text
+    assert studio.view.caret == text.index("First")
+    studio.caret_after("First\n")
+    studio.keys("Tab")
+    assert studio.view.caret == text.index("c")
+    studio.keys("Ctrl+End")
+    assert studio.view.caret == text.index("\nFoot")
+
+
+@pytest.mark.parametrize("background", ["#ffff00", "#00ff00", "#00ffff", "#d9d9d9"])
+def test_black_text_on_a_highlight_stays_legible_on_dark_paper(background):
+    try:
+        palette.use(dark=True)
+        text, behind = (qGray(palette.on_paper(each).rgb()) for each in ("", background))
+    finally:
+        palette.use(dark=False)
+    assert text - behind > 70

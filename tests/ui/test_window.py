@@ -157,7 +157,7 @@ def test_changes_are_decided_by_author_by_kind_and_by_selection(studio, tmp_path
     pick(studio, panel.authors, "Bob")
     studio.press("Reject 2")
     pick(studio, panel.kinds, "Deleted")
-    studio.press("Accept 1 shown")
+    studio.press("Accept 1")
     studio.select("c3 d4")
     studio.window.commands.run("reject_selected")
     studio.settle()

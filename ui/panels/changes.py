@@ -18,7 +18,7 @@ from ui.context import Context
 from ui.margin import Remark
 from ui.panels.change_cards import list_card, margin_card, verbs, who
 from ui.panels.redline import kind_name
-from ui.widgets import STRETCH, column, named, row
+from ui.widgets import STRETCH, column, is_typing_in_a_field, named, row
 
 _EVERYONE, _EVERY_KIND = "All authors", "All kinds"
 _SORT = attrgetter("author", "origin", "kind")
@@ -60,7 +60,7 @@ class ChangesPanel(QWidget):
     def _bind(self) -> None:
         context, commands = self._context, self._context.commands
         for name, accept in (("accept", True), ("reject", False)):
-            commands.bind(name, partial(self._decide_current, accept), self._can_decide_current)
+            commands.bind(name, partial(self._decide_current, accept), self._can_decide_any)
             commands.bind(f"{name}_selected", partial(self._decide_selected, accept), self._can_decide_selected)
             commands.bind(f"{name}_all", partial(self._decide_all, accept), self._can_decide_any)
         commands.bind("riskiest_first", self._toggle_order, self._has_changes, lambda: self.order.currentIndex() == 1)
@@ -131,6 +131,11 @@ class ChangesPanel(QWidget):
     def deselect(self) -> None:
         if self._current_id:
             self._make_current("")
+
+    def follow_caret(self) -> None:
+        """A change that the caret has left must not be the one that the next key decides."""
+        if self._current_id and not self._highlighted(*self._context.stage.selection):
+            self.deselect()
 
     def remarks(self, start: int, end: int) -> Iterator[Remark]:
         context = self._context
@@ -253,9 +258,9 @@ class ChangesPanel(QWidget):
 
     def _show(self) -> None:
         change = self.current
+        self._current_id = change.id if change else ""
         if change and change.ranges:
             self._context.stage.go_to(change.start)
-        self._current_id = change.id if change else ""
         self.current_changed.emit()
 
     def _has_changes(self) -> bool:
@@ -264,13 +269,14 @@ class ChangesPanel(QWidget):
     def _can_decide(self, change: Change) -> bool:
         context = self._context
         is_allowed = change.origin != "tracked" or context.content.protection == "none"
-        return context.can_edit() and change.decidable and is_allowed
-
-    def _can_decide_current(self) -> bool:
-        return self._context.is_open() and (change := self.current) is not None and self._can_decide(change)
+        return context.can_edit() and change.decidable and is_allowed and not context.is_comparing
 
     def _can_decide_any(self) -> bool:
-        pending = self._content.changes.unshifted if self._content and self._context.can_edit() else None
+        pending = (
+            self._content.changes.unshifted
+            if self._content and self._context.can_edit() and not self._context.is_comparing
+            else None
+        )
         return pending is not None and any(self._can_decide(pending[at]) for at in self._order)
 
     def step(self, direction: int) -> None:
@@ -283,8 +289,16 @@ class ChangesPanel(QWidget):
         self.cards.choose(index % len(self._order))
 
     def _decide_current(self, accept: bool) -> None:
-        assert self.current is not None
-        self._decide([self.current], accept, self.cards.current)
+        """As in Word: the change at the caret or, if there is none, only a move to the next."""
+        stage = self._context.stage
+        if is_typing_in_a_field():
+            return
+        if self.current is None and self._can_decide_selected():
+            self._decide_selected(accept)
+        elif self.current is None and not (self._context.is_reading() and self.select_at(stage.selection[0])):
+            self.step(1)
+        elif (change := self.current) and self._can_decide(change):
+            self._decide([change], accept, self.cards.current)
 
     def _decide_all(self, accept: bool) -> None:
         self._decide(list(filter(self._can_decide, self.shown)), accept, 0)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.content import NOWHERE, Change, Comment, Range, Thread
+from studio.records.base import TextAnchor
 from studio.records.packages import ReviewComment
 from studio.review import editing, notes
 from studio.wording import quoted
@@ -42,7 +43,7 @@ class CommentsPanel(QWidget):
         commands = context.commands
         commands.bind("comment", self._compose, context.can_annotate)
         for name, step in (("next_comment", 1), ("previous_comment", -1)):
-            commands.bind(name, partial(self._step, step), lambda: context.is_open() and not self.is_empty)
+            commands.bind(name, partial(self.step, step), lambda: context.is_open() and not self.is_empty)
         commands.add_letters(
             self.cards, next_change="next_comment", previous_change="previous_comment", accept="", reject=""
         )
@@ -98,6 +99,10 @@ class CommentsPanel(QWidget):
     def deselect(self) -> None:
         if self._current_id:
             self._make_current("")
+
+    def follow_caret(self) -> None:
+        if self._current_id and all(each.id != self._current_id for each in self._near(*self._context.stage.selection)):
+            self.deselect()
 
     def remarks(self, start: int, end: int) -> Iterator[Remark]:
         for entry in self._near(start, end):
@@ -181,7 +186,7 @@ class CommentsPanel(QWidget):
         if (index := self._index_of(row_id)) >= 0:
             self.cards.choose(index)
 
-    def _step(self, direction: int) -> None:
+    def step(self, direction: int) -> None:
         self._list()
         at = bisect_right(self._row_starts, self.cards.current) - 1 + direction
         if self.cards.current < 0:
@@ -196,15 +201,17 @@ class CommentsPanel(QWidget):
         )
         self.composer.begin(
             Draft(
-                f"On {quoted(self._context.content.final(anchor.start, anchor.end) or anchor.quote, 70)}"
-                if anchor
-                else "On the whole document. Select text to comment on it.",
+                self._about(anchor) if anchor else "On the whole document. Select text to comment on it.",
                 lambda review, text: notes.add_note(review, anchor, text),
                 (lambda review, text: editing.add_comment(review, anchor, text))
                 if anchor and self._context.can_edit()
                 else None,
             )
         )
+
+    def _about(self, anchor: TextAnchor) -> str:
+        words = quoted(self._context.content.final(anchor.start, anchor.end) or anchor.quote, 70)
+        return f"On {words} in {anchor.place}" if anchor.place else f"On {words}"
 
     def _composed(self, stored: bool) -> None:
         """What was just written on a selection becomes the current card."""
@@ -217,6 +224,7 @@ class CommentsPanel(QWidget):
 
     def _show(self, index: int) -> None:
         entry = self._row(index)
+        self._current_id = ""  # So that moving the caret does not put the card down again.
         if entry.where:
             self._context.stage.go_to(entry.start)
         self._current_id = entry.id

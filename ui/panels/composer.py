@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from studio.review.review import Review
 from surfaces.strips import StripView
-from ui.widgets import STRETCH, Label, button, column, row, set_role, set_tip, tell, text_box
+from ui.widgets import STRETCH, Label, button, column, row, set_role, set_tip, shortcut, tell, text_box
 from ui.workbench import Workbench
 
 Writer = Callable[[Review, str], None]
@@ -54,7 +54,7 @@ class Composer(QFrame):
             ("Ctrl+Enter", self.submit.click),
             (switch, self._switch),
         ):
-            QShortcut(QKeySequence(keys), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut(keys, self, action)
         ending = row(STRETCH, button("Cancel", self.discard, small=True), self.submit)
         choice = row(self.private, self.shared, STRETCH, spacing=4)
         self.setLayout(column(choice, self._about, self.text, self._audience, ending, margins=(12, 12), spacing=6))

@@ -73,7 +73,7 @@ def _plan(pen: Pen, where: Range, text: str, *, is_one_of_many: bool) -> _Plan:
         has_live_text(each, *_offsets(plan, each)) or _joins(pen, plan, each) for each in plan.paragraphs
     ):
         if _last_mark(plan) and not plan.paragraphs[-1].is_marked(len(plan.paragraphs[-1].text), "deleted"):
-            raise NeedsWordError("A table, a text box or a break is in the way, so these cannot be joined here.")
+            raise NeedsWordError("These cannot be joined here: a cell, a note or a section ends between them.")
         raise RefusedError("There is nothing to delete there.")
     return plan
 
