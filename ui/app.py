@@ -55,6 +55,7 @@ def run_window(path: Path | None) -> int:
         MainWindow(bench, windows).show()
         _listen(channel, app, windows)
         gc.freeze()  # Spares every later collection a walk through Qt's and pydantic's objects.
+        gc.enable()
         return app.exec()
     finally:
         for window in windows[:]:

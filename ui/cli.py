@@ -1,6 +1,7 @@
 """The command line. Each command imports only what it needs, since starting up is most of its time."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -73,6 +74,7 @@ def _parser() -> tuple[_Parser, set[str]]:
 
 
 def main(arguments: list[str]) -> int:
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # A plugin would see every record, and looking for one is slow.
     if getattr(sys, "frozen", False):  # A packaged program is started again to serve as its own page worker.
         from multiprocessing import freeze_support
 
@@ -103,6 +105,7 @@ def _dispatch(arguments: list[str]) -> int:
     if not arguments or (looks_like_file and first not in names and not first.startswith("-")):
         if arguments and not os.path.lexists(first):
             read_file(Path(first))  # Says so on the terminal, rather than open a window to say it.
+        gc.disable()  # Until the window is up.
         from ui.app import run_window
 
         return run_window(Path(first) if arguments else None)

@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from native.formats import open_artifact
 from native.roundtrip.editors import Editor
 from native.roundtrip.trips import Outside, Trips
-from native.roundtrip.watcher import FolderWatcher
 from studio.collection import sparing_collection
 from studio.errors import UserError
 from studio.gate.delivery import retry_outboxes
@@ -25,6 +24,9 @@ from studio.review.review import Review, Snapshot
 from studio.review.versions import checkpoint
 from studio.settings import Settings
 from studio.store.store import Store
+
+if TYPE_CHECKING:
+    from native.roundtrip.watcher import FolderWatcher
 
 Result = TypeVar("Result")
 
@@ -242,6 +244,8 @@ class Workbench(QObject):
         if self._opened is None:
             return None, Outside()
         if folders := self._opened.trips.folders():
+            from native.roundtrip.watcher import FolderWatcher  # Left out of starting up.
+
             self._watcher = self._watcher or FolderWatcher(self._stirred.emit)
             self._watcher.watch(folders)
         return self._opened.review.snapshot(), self._opened.trips.outside

@@ -21,5 +21,6 @@ if __name__ == "__main__":
     else:
         screen = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"] if sys.platform == "linux" else []
         environment = os.environ | {"BENCHMARK_CHILD": "1"}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
         for name in chosen:
             subprocess.run([*screen, sys.executable, "-m", "tests.benchmarks", name], env=environment, check=True)

@@ -1,6 +1,7 @@
 """From starting the program to its first document on screen, and its peak memory, beside LibreOffice Writer."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -25,18 +26,26 @@ def watched(*arguments):
 Canvas._paint_paper = watched
 sys.exit(legal_review_studio.main())
 """
-SETTLING_SECONDS = 3  # Writer goes on laying pages out after its window is up.
+
+
+def family(process):
+    """A process and those that it started, as folders of /proc."""
+    folder = Path(f"/proc/{process}")
+    children = [each for task in (folder / "task").iterdir() for each in (task / "children").read_text().split()]
+    return [folder, *(each for child in children for each in family(child))]
 
 
 def peak_megabytes(process):
-    """Of a process and those that it started."""
-    lines = Path(f"/proc/{process}/status").read_text().splitlines()
-    children = [
-        each for task in Path(f"/proc/{process}/task").iterdir() for each in (task / "children").read_text().split()
-    ]
-    return sum(int(each.split()[1]) for each in lines if each.startswith("VmHWM")) / 1024 + sum(
-        map(peak_megabytes, children)
-    )
+    """Once it has come to rest: Writer goes on laying pages out after its window is up."""
+    used, deadline = -100, time.monotonic() + 60
+    while time.monotonic() < deadline:
+        before = used
+        used = sum(int(ticks) for each in family(process) for ticks in (each / "stat").read_text().split()[13:15])
+        if used - before < 5:
+            break
+        time.sleep(1)
+    lines = [each for folder in family(process) for each in (folder / "status").read_text().splitlines()]
+    return sum(int(each.split()[1]) for each in lines if each.startswith("VmHWM")) / 1024
 
 
 def run(folder):
@@ -48,7 +57,6 @@ def run(folder):
             [sys.executable, "-c", WATCHED, path], stdout=subprocess.PIPE, env=environment
         ) as process:
             seconds = float(process.stdout.readline()) - began
-            time.sleep(SETTLING_SECONDS)
             peak = peak_megabytes(process.pid)
             process.kill()
         return seconds, peak
@@ -56,12 +64,17 @@ def run(folder):
     def theirs(path):
         began = time.time()
         with subprocess.Popen(
-            [*office.listening, "--writer", path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [*office.listening, "--writer", path],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
         ) as process:
             seconds = office.do("ready_at") - began
-            time.sleep(SETTLING_SECONDS)
             peak = peak_megabytes(process.pid)
-            office.do("leave")
+            os.killpg(process.pid, signal.SIGKILL)
+        path.with_name(f".~lock.{path.name}#").unlink(missing_ok=True)
+        for lock in folder.glob("profile/.lock"):
+            lock.unlink()
         return seconds, peak
 
     files = {name: inputs.marked_up(name) for name in ("22-page contract", "140-page judgment")}
