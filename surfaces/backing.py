@@ -12,6 +12,7 @@ _SPILL = 6  # Pixels by which letters and borders may reach beyond their place.
 class Backing:
     def __init__(self) -> None:
         self._pixmap = QPixmap()
+        self.changed: list[QRect] = []  # Since the picture before.
         self._scene: Scene = {}
         self._setting: Hashable = None
 
@@ -43,8 +44,11 @@ class Backing:
                 bands[-1][1] = max(bands[-1][1], high)
             elif low < high:
                 bands.append([low, high])
-        for low, high in bands:
+        self.changed = [QRect(0, low, size.width(), high - low) for low, high in bands]
+        for band in self.changed:
             with QPainter(self._pixmap) as painter:
-                painter.setClipRect(band := QRect(0, low, size.width(), high - low))
+                painter.setClipRect(band)
                 paint(painter, band)
+        if shift:
+            self.changed = [QRect(0, 0, size.width(), height)]
         return self._pixmap

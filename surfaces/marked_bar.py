@@ -1,6 +1,6 @@
 """A scroll bar that shows where the changes, comments and found words are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -16,16 +16,28 @@ _LANES = {"changes": ("DANGER", 0), "comments": ("CAUTION", 1), "found": ("SUCCE
 class MarkedBar(QScrollBar):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical)
-        self.ticks: dict[str, Sequence[int]] = {}  # By kind, which of the bar's steps have any.
+        self._ticks: Mapping[str, Sequence[int]] = {}
+        self._drawn: tuple[object, list[tuple[QColor, list[QRectF]]]] = None, []
         self.setSingleStep(32)
         self.setProperty("role", "marked")
 
+    def mark(self, ticks: Mapping[str, Sequence[int]]) -> None:
+        """By kind, which of the bar's steps have any."""
+        self._ticks, self._drawn = ticks, (None, [])
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        step, lane = self.height() / STEPS, (self.width() - 2) / len(_LANES)
+        if self._drawn[0] != (setting := (self.size(), palette.is_dark)):
+            self._drawn = setting, [self._lane(kind, ticks) for kind, ticks in self._ticks.items()]
         with QPainter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
-            for kind, ticks in self.ticks.items():
-                name, third = _LANES[kind]
-                painter.setBrush(QColor(getattr(palette, name)))
-                painter.drawRects([QRectF(1 + third * lane, round(tick * step), lane, 2) for tick in ticks])
+            for colour, areas in self._drawn[1]:
+                painter.setBrush(colour)
+                painter.drawRects(areas)
+
+    def _lane(self, kind: str, ticks: Sequence[int]) -> tuple[QColor, list[QRectF]]:
+        (name, third), step, width = _LANES[kind], self.height() / STEPS, (self.width() - 2) / len(_LANES)
+        return QColor(getattr(palette, name)), [
+            QRectF(1 + third * width, round(tick * step), width, 2) for tick in ticks
+        ]

@@ -97,6 +97,9 @@ class StripView(QAbstractScrollArea):
         self._sync_bar()
         self.settled()
         self.scrolled.emit()
+        self.redraw()
+
+    def redraw(self) -> None:
         self.viewport().update()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:

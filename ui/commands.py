@@ -107,6 +107,7 @@ MENUS = {
     ],
 }
 _ALL = [command for commands in MENUS.values() for command in commands]
+_SOON_MILLISECONDS = 120
 _NOT_REPEATED = ("accept", "reject")  # A key held down must not run through changes unread.
 
 Test = Callable[[], bool]
@@ -125,7 +126,7 @@ class Commands:
         self.in_turn: Callable[[Callable[[], None]], object] = lambda action: (
             action()
         )  # Runs it after typing ahead of it.
-        self._soon = QTimer(window, singleShot=True, interval=0)
+        self._soon = QTimer(window, singleShot=True, interval=_SOON_MILLISECONDS)
         self._soon.timeout.connect(self.refresh)
         for title, commands in MENUS.items():
             menu = window.menuBar().addMenu(f"&{title}")

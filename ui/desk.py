@@ -28,6 +28,7 @@ from ui.widgets import Line, column, frame, row, set_role, shortcut
 from ui.writing import Writing
 
 _MESSAGE_MILLISECONDS = 7000
+_TYPING_MILLISECONDS = 240
 
 
 class Desk(QWidget):
@@ -49,6 +50,10 @@ class Desk(QWidget):
         self.margin = Margin(self.view, self._remarks)
         self.header, self.status = DeskHeader(context, self.views), Line(role="muted")
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._typing.timeout.connect(partial(self._up_to_date, lambda: None))
+        self._marking = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._marking.timeout.connect(self._mark_scroll_bar)
         self._lay_out()
         self._bind()
         self._connect()
@@ -110,7 +115,7 @@ class Desk(QWidget):
             panel.cards.chosen.connect(other.deselect)
             panel.cards.chosen.connect(partial(self._bring_up, panel))
             panel.current_changed.connect(self._show_current)
-        self.changes.filtered.connect(self._show_current)
+        self.changes.filtered.connect(self._show_layout)
         self.find_bar.found_changed.connect(self._mark_scroll_bar)
         self.comments.composer.opened.connect(self._show_layout)
         self.comments.composer.closed.connect(self._show_layout)
@@ -118,20 +123,40 @@ class Desk(QWidget):
         view.customContextMenuRequested.connect(lambda point: context.commands.in_turn(partial(self._show_menu, point)))
 
     def refresh(self) -> None:
+        """While keys are coming, only the text and the header keep up."""
         context = self.context
-        if context.state.id == self.review_id and not context.snapshot.is_stored and context.is_reading():
-            self._is_behind = True
-            self.view.show_content(context.content)
-            self.header.refresh()
-        else:
+        is_storing = (
+            self._is_behind and self._typing.isActive() and self.view.flow and self.view.flow.content is context.content
+        )
+        if (
+            context.state.id != self.review_id
+            or not context.is_reading()
+            or (context.snapshot.is_stored and not is_storing)
+        ):
             self._refresh_all()
+            return
+        if not self._is_behind:
+            context.commands.refresh()
+        self._is_behind, self.margin.held_at = True, self.view.position
+        self._typing.start()
+        self.view.expect_change_at(self.view.caret)
+        self.view.show_content(context.content)
+        self.header.refresh()
 
     def forget(self) -> None:
         """Lets go of the review that was on screen."""
         self.review_id, self.context.viewing, self.side.chosen_mode, self._is_behind = "", None, None, False
         self.find_bar.hide()
         self.find_bar.found = []
-        for part in (self.context.colours, self.views, self.banners, self.changes, self.comments, self.references):
+        for part in (
+            self.context.colours,
+            self.views,
+            self.banners,
+            self.changes,
+            self.comments,
+            self.references,
+            self.margin,
+        ):
             part.forget()
         for cards in self.findChildren(CardList):
             cards.clear()
@@ -154,7 +179,9 @@ class Desk(QWidget):
         for each in self._deciding:
             each.setVisible(not state.sealed)
         self._reopen.setVisible(state.sealed)
-        self._mark_scroll_bar()
+        self.margin.held_at = None
+        self.view.viewport().update()
+        self._marking.start()
         self._show_layout()
 
     def _up_to_date(self, action: Callable[[], object]) -> None:
@@ -173,14 +200,13 @@ class Desk(QWidget):
         if is_comparing:
             self.views.comparison.listing.setVisible(not is_composing)
         self.header.refresh()
-        self.margin.fit()
+        self.context.commands.refresh()
         self._show_current()
 
     def _show_current(self) -> None:
         self._show_status()
         self.margin.invalidate()
         self.context.stage.refresh_highlights()
-        self.context.commands.refresh()
 
     def _remarks(self, start: int, end: int) -> Iterator[Remark]:
         if self.context.is_open() and self.view.flow and self.view.flow.content is self.context.content:
@@ -188,6 +214,8 @@ class Desk(QWidget):
             yield from self.comments.remarks(start, end)
 
     def _mark_scroll_bar(self) -> None:
+        if not self.context.is_open():
+            return
         content = self.context.content
         found = [start for start, _ in self.find_bar.found]
         self.view.mark_scroll_bar(
@@ -281,6 +309,7 @@ class Desk(QWidget):
     def _show_menu(self, point: QPoint) -> None:
         menu, add = QMenu(self), self.context.commands.add_to
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.context.commands.refresh()
         on_change, has_selection = self.changes.select_at(self.view.selection[0]), len(set(self.view.selection)) > 1
         add(menu, *(("accept_selected", "reject_selected") if has_selection else ("accept", "reject") * on_change))
         for names in (("comment", "follow"), ("cut", "copy", "paste")):

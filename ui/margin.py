@@ -46,6 +46,7 @@ class Margin(QWidget):
         self._view, self._remarks = view, remarks
         self._slots: list[_Slot] = []
         self._known: Recent[object, tuple[Card, CardText]] = Recent(300)
+        self.held_at: tuple[int, float] | None = None  # During typing the cards stay, unless the view scrolls.
         self._unshown = 0
         self._buttons = CardButtons(self)
         self.setAccessibleName("Margin")
@@ -58,12 +59,17 @@ class Margin(QWidget):
     def has_cards(self) -> bool:
         return self._view.viewport().width() >= WIDE_ENOUGH
 
+    def forget(self) -> None:
+        self._known, self._slots, self.held_at = Recent(300), [], None
+
     def fit(self) -> None:
         is_wanted = self._view.markup != "final"
         self._view.set_gutter(is_wanted * (_CARDS_WIDTH if self.has_cards else _MARKERS_WIDTH))
 
     def invalidate(self) -> None:
         """The cards are arranged once, when they are next painted."""
+        if self.held_at == self._view.position:
+            return
         self.fit()
         self._is_stale, view = True, self._view
         self.setGeometry(round(view.paper_right - _REACH), 0, _REACH + view.gutter + 12, view.viewport().height())

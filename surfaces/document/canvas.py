@@ -40,6 +40,7 @@ class Canvas(ZoomingStripView):
         self.gutter = 0  # Pixels kept free to the right of the paper.
         self._visible: Range | None = None
         self._backing = Backing()
+        self._expected: QRect | None = None
         self._layers: dict[str, Ranges] = {}
         self.setVerticalScrollBar(bar := MarkedBar())
         self._bar = bar
@@ -80,10 +81,10 @@ class Canvas(ZoomingStripView):
                 for kind, positions in starts.items()
                 if positions
             }
-            self._bar.ticks = {
+            ticks = {
                 kind: [step for step in range(STEPS) if seen[step] < seen[step + 1]] for kind, seen in counts.items()
             }
-            self._bar.update()
+            self._bar.mark(ticks)
 
     def clear(self) -> None:
         self.flow, self._arranger = None, Arranger(self._colours, self.markup)
@@ -109,7 +110,20 @@ class Canvas(ZoomingStripView):
         """Each layer is one of `palette.LAYERS`."""
         fixed = [] if callable(ranges) else list(ranges)
         self._layers[layer] = ranges if callable(ranges) else lambda start, end: fixed
-        self.viewport().update()
+        self.redraw()
+
+    def expect_change_at(self, position: int) -> None:
+        """The next paint is of that paragraph alone, which is quicker. Anything else that changed follows at once."""
+        for top, (paragraph, _, area) in self._in_sight():
+            if paragraph.start <= position <= paragraph.end:
+                low, high = (
+                    round(top + area.top() * self.scale) - 2 * _SPILL,
+                    round(top + area.bottom() * self.scale) + 2 * _SPILL,
+                )
+                self._expected = QRect(0, low, round(self.paper_right) - DESK_MARGIN, high - low)
+
+    def redraw(self) -> None:
+        self.viewport().update(self._expected or self.viewport().rect())
 
     def set_gutter(self, width: int) -> None:
         if width != self.gutter:
@@ -208,6 +222,11 @@ class Canvas(ZoomingStripView):
                 0, 0, self._backing.picture(viewport.size(), self.devicePixelRatioF(), setting, scene, paint)
             )
             self.paint_over(painter)
+        asked, self._expected = event.rect(), None
+        if any(
+            band.top() < asked.top() or band.bottom() > asked.bottom() or asked.left() for band in self._backing.changed
+        ):
+            viewport.update()
 
     def paint_over(self, painter: QPainter) -> None:
         """For what a subclass draws on top, in the viewport's pixels."""

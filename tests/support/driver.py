@@ -90,7 +90,7 @@ class Driver:
 
     def saved(self):
         """The document as another program would get it from the store."""
-        self.until(lambda: self.bench.snapshot.is_stored)
+        self.until(lambda: self.bench.snapshot.is_stored and not self.desk._is_behind)
         with Store(self._home) as store:
             return Review.load(store, self.context.state.id, open_artifact, "").artifact.to_bytes()
 

@@ -1,6 +1,7 @@
 """The pending changes: choosing which to see and in what order, and deciding them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter, indexOf
 
@@ -12,6 +13,8 @@ from studio.returns import not_in
 from studio.review import editing, versions
 from studio.review.review import Review
 from studio.triage import TOUCHES, risk
+from surfaces import palette
+from surfaces.recent import Recent
 from ui.card_layout import Action, Card
 from ui.cards import CardList
 from ui.context import Context
@@ -35,6 +38,7 @@ class ChangesPanel(QWidget):
         self._content: Content | None = None
         self._order: Sequence[int] = ()  # Indexes into the content's changes.
         self._current_id = ""
+        self._known: Recent[object, Card] = Recent(100)
         self._seen: tuple[int, list[Change]] | None = None  # A version, and the changes that were pending in it.
         self.cards = CardList("Changes")
         self.cards.chosen.connect(self._show)
@@ -103,6 +107,7 @@ class ChangesPanel(QWidget):
         self._content, self._seen, self._current_id, self._order = None, None, "", ()
         for choice in (self.authors, self.kinds):
             choice.setCurrentIndex(0)
+        self._known = Recent(100)
         self.cards.clear()
 
     def offer_since(self, number: int) -> None:
@@ -148,7 +153,7 @@ class ChangesPanel(QWidget):
             position = next((low for low, high in change.ranges if high >= start), change.start)
             if self._passes(change):
                 yield Remark(
-                    (context.digest, context.content.paragraph_at(position).source, change[:4], change[5:8]),
+                    self._key(change, context.content),
                     position,
                     True,
                     change.id == self._current_id,
@@ -236,9 +241,17 @@ class ChangesPanel(QWidget):
 
     def _card(self, content: Content, order: Sequence[int], index: int) -> Card:
         change, context = content.changes[order[index]], self._context
-        return list_card(
-            change, content, context.digest.touches(change, content), context.colours, self._actions(change)
-        )
+        key = self._key(change, content), content.place_of(change), palette.is_dark
+        if (card := self._known.get(key)) is None:
+            self._known.put(
+                key, card := list_card(change, content, context.digest.touches(change, content), context.colours)
+            )
+        return replace(card, actions=self._actions(change))
+
+    def _key(self, change: Change, content: Content) -> object:
+        """The same for as long as its card reads the same."""
+        edges = (content.paragraph_at(each).source for each in (change.start, change.end) if change.ranges)
+        return self._context.digest, change[:4], change[5:8], *edges
 
     def _actions(self, change: Change) -> list[Action]:
         context = self._context

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from studio.content import NOWHERE
@@ -11,6 +12,8 @@ from ui.cards import CardList
 from ui.context import Context
 from ui.widgets import Label, column, row
 
+_FOLLOW_MILLISECONDS = 150
+
 
 class OutlinePanel(QFrame):
     def __init__(self, context: Context) -> None:
@@ -19,7 +22,9 @@ class OutlinePanel(QFrame):
         self.cards = CardList("Outline", "This document has no headings.", padding=7, is_sidebar=True)
         self.cards.chosen.connect(self._go)
         self.setFocusProxy(self.cards)
-        context.stage.scrolled.connect(self._follow)
+        self._following = QTimer(self, singleShot=True, interval=_FOLLOW_MILLISECONDS)
+        self._following.timeout.connect(self._follow)
+        context.stage.scrolled.connect(lambda: None if self._following.isActive() else self._following.start())
         self.setProperty("role", "sidebar")
         self.setLayout(column(row(Label("OUTLINE", "caption"), margins=(16, 12)), self.cards, spacing=0))
 
@@ -41,11 +46,12 @@ class OutlinePanel(QFrame):
             )
 
         self.cards.set_cards(len(headings), card, self.cards.current)
-        self._follow()
+        self._following.start()
 
     def _go(self, index: int) -> None:
         self._context.jump(self._context.digest.headings[index].start(self._context.content))
         self.cards.set_current(index)
+        self._following.stop()  # A heading near the end cannot reach the top, but is the one that was asked for.
 
     def _follow(self) -> None:
         context, view = self._context, self._context.view

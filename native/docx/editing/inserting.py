@@ -57,8 +57,8 @@ class Inserter:
         """`replaced` is where the text that it replaces begins. Gives the paragraph that holds what came before."""
         element, lines = self._element, text.split("\n")
         ends_clause = self._ends_clause(offset)
-        before = self._pen.cut(element, offset)
         model = self._model(offset, replaced)
+        before = self._pen.cut(element, offset)
         if len(lines) == 1 and before is not None and self._extend(before, text, self._properties(model, before)):
             return element
         parent, previous = self._gap(before, replaced, splits=len(lines) > 1)
@@ -96,7 +96,7 @@ class Inserter:
     def _model(self, offset: int, replaced: int | None) -> Element | None:
         """The text whose formatting is taken: what is replaced, or else the nearest before, or else after."""
         position, earlier, later = 0, list[tuple[bool, Element]](), list[tuple[bool, Element]]()
-        for text, leaf in Scan(self._element).pieces:
+        for text, leaf in source_of(self._paragraph).scan.pieces:
             if position not in self._paragraph.inlines and parent_of(leaf).tag == RUN:
                 is_live = not self._paragraph.is_marked(position, "deleted")
                 if replaced is not None and position + len(text) > replaced and position < offset and is_live:
