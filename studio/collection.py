@@ -30,3 +30,10 @@ def sparing_collection() -> Iterator[None]:
         finally:
             if gc.get_count()[0] > _MANY_OBJECTS:
                 gc.freeze()
+
+
+def collect_everything() -> None:
+    """For when a short stop does no harm. It frees the cycles that libraries left among what was spared."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

@@ -43,7 +43,7 @@ class CardList(StripView):
         self.set_strips([2.0 * self._padding + 40] * count, self.position)
 
     def clear(self) -> None:
-        self.set_cards(0, self._build)
+        self.set_cards(0, lambda _: Card(()))
 
     def card(self, index: int) -> Card:
         return self._lay_out(index).card

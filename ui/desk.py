@@ -146,8 +146,7 @@ class Desk(QWidget):
     def forget(self) -> None:
         """Lets go of the review that was on screen."""
         self.review_id, self.context.viewing, self.side.chosen_mode, self._is_behind = "", None, None, False
-        self.find_bar.hide()
-        self.find_bar.found = []
+        self.find_bar.forget()
         for part in (
             self.context.colours,
             self.views,

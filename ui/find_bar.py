@@ -81,6 +81,10 @@ class FindBar(QFrame):
         self.field.selectAll()
         self.refresh()
 
+    def forget(self) -> None:
+        self.found, self._searched = [], None
+        self.hide()
+
     def dismiss(self) -> None:
         self.hide()
         self.refresh()

@@ -117,6 +117,7 @@ class Views(QObject):
             if name in vars(self):
                 getattr(self, name).clear()
         self._context.view.clear()
+        self._context.stage.show_surface(self._context.view)
 
     @property
     def is_writing_out(self) -> bool:

@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from native.formats import open_artifact
 from native.roundtrip.editors import Editor
 from native.roundtrip.trips import Outside, Trips
-from studio.collection import sparing_collection
+from studio.collection import collect_everything, sparing_collection
 from studio.errors import UserError
 from studio.gate.delivery import retry_outboxes
 from studio.review import typing
@@ -135,7 +135,7 @@ class Workbench(QObject):
         self._open(start, otherwise)
 
     def close_review(self) -> None:
-        self._submit(partial(setattr, self, "_opened", None))
+        self._submit(partial(setattr, self, "_opened", None), lambda _: collect_everything())
 
     def save_settings(self, **changes: object) -> None:
         settings = self.settings.model_copy(update=changes)

@@ -31,7 +31,7 @@ def checkpoint(review: Review, reason: ArtifactCheckpointReason) -> Version:
     if review.state.journal:
         attachments, marked_ref = Attachments(), None
         data = review.artifact.to_bytes()
-        if review.state.current.created.marked_ref:
+        if any(change.origin != "tracked" for change in review.content.changes.unshifted):  # Undo can bring them back.
             plain = review.open_bytes(data)
             if plain.settle(accept=True, only_inferred=True).decided:
                 marked_ref, data = attachments.file(data), plain.to_bytes()

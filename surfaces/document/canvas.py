@@ -88,6 +88,7 @@ class Canvas(ZoomingStripView):
 
     def clear(self) -> None:
         self.flow, self._arranger = None, Arranger(self._colours, self.markup)
+        self._backing = Backing()
         self.set_strips([])
 
     @property

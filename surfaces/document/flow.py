@@ -89,16 +89,7 @@ class Flow:
         return None
 
     def ids_in(self, strip: Strip) -> Iterator[int]:
-        def within(entry: int | Table, rows: range | None = None) -> Iterator[int]:
-            if not isinstance(entry, Table):
-                yield entry
-                return
-            for row in rows or range(len(entry.rows)):
-                for cell in entry.rows[row]:
-                    for inner in self.content.structure[cell.id]:
-                        yield from within(inner)
-
-        return within(strip.entry, strip.rows)
+        return _ids_within(self.content, strip.entry, strip.rows)
 
     def _cut(self, known: dict[Table, list[Strip]]) -> list[Strip]:
         content, strips, caption = self.content, list[Strip](), ""
@@ -174,3 +165,13 @@ class Flow:
             index -= 1
             before = self._neighbour(index, -1)
         return self._arranger.paragraph(joined(parts), before, after, self.text_width)
+
+
+def _ids_within(content: Content, entry: int | Table, rows: range | None = None) -> Iterator[int]:
+    if not isinstance(entry, Table):
+        yield entry
+        return
+    for row in rows or range(len(entry.rows)):
+        for cell in entry.rows[row]:
+            for inner in content.structure[cell.id]:
+                yield from _ids_within(content, inner)

@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, qGray
@@ -351,3 +353,25 @@ def test_black_text_on_a_highlight_stays_legible_on_dark_paper(background):
     finally:
         palette.use(dark=False)
     assert text - behind > 70
+
+
+def test_untracked_edits_brought_back_by_undo_never_enter_a_versions_own_bytes(returned):
+    changes = returned.desk.changes
+    changes.authors.setCurrentText("Not tracked")
+    changes.authors.activated.emit(0)
+    returned.press("Keep 2")
+    for keys in ("Ctrl+S", "Ctrl+Z", "Ctrl+S"):
+        returned.keys(keys)
+    state, stored = returned.context.state, []
+    returned.bench.run(lambda review: stored.append(review.log.read_ref(state.current.ref)))
+    returned.settle()
+    assert [each.after for each in returned.context.content.changes] == ["annual", "900", "words"]
+    assert [each.after for each in read(stored[0]).content.changes] == ["words"]
+
+
+def test_a_closed_review_is_freed_without_the_cycle_collector(studio):
+    studio.open_bytes(docx(table(row("a {+b+}")), "c"))
+    studio.press("Compare")
+    held = [weakref.ref(each) for each in (studio.context.content, studio.desk.views.comparison.result.content)]
+    studio.open_bytes(docx("Another"))
+    studio.until(lambda: not any(each() for each in held), 5)
