@@ -89,6 +89,7 @@ class Paragraph:
     inlines: Mapping[int, Inline] = field(default_factory=dict)
     marks: tuple[Mark, ...] = ()
     id: int = 0  # It outlasts most edits.
+    known_opening: clauses.Opening | None = None
 
     @property
     def end(self) -> int:
@@ -96,11 +97,13 @@ class Paragraph:
 
     @property
     def opening(self) -> clauses.Opening:
-        return clauses.opening(self.text, self.label, self.list_level, self.outline_level)
+        if self.known_opening is None:
+            self.known_opening = clauses.opening(self.text, self.label, self.list_level, self.outline_level)
+        return self.known_opening
 
     def shifted(self, distance: int, beyond: int = 0, /) -> "Paragraph":
         rest = self.label, self.list_level, self.outline_level, self.inlines, self.marks, self.id
-        return Paragraph(self.start + distance, self.text, self.source, *rest)
+        return Paragraph(self.start + distance, self.text, self.source, *rest, self.known_opening)
 
     @property
     def final_text(self) -> str:
@@ -364,6 +367,8 @@ class Content:
         """For each paragraph up to the end of the body."""
         if self.known_clauses is None:
             body = self.indexes_of(self.body)
-            openings = [each.opening for each in self.paragraphs.unshifted[body.start : body.stop]]
+            openings = [
+                each.known_opening or each.opening for each in self.paragraphs.unshifted[body.start : body.stop]
+            ]
             self.known_clauses = [""] * body.start + list(clauses.clauses(openings))
         return self.known_clauses

@@ -174,6 +174,7 @@ class Index:
                 if label != paragraph.label or (numbers and numbers.items() - paragraph.inlines.items()):
                     paragraphs[at] = paragraph = paragraph.shifted(0)
                     paragraph.label, paragraph.inlines = label, {**paragraph.inlines, **numbers}
+                    paragraph.known_opening = None
 
     def _bookmarks(self, starts: Iterable[Element]) -> dict[str, int]:
         found = {}

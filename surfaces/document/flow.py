@@ -45,6 +45,8 @@ class Flow:
             self._groups, self._first_ids = earlier._groups, earlier._first_ids
             if earlier._arranger is arranger:
                 self._kept = earlier._kept
+        elif earlier and only is None is earlier.only and _differs_only_in_cells(earlier.content, content):
+            self.strips, self._groups = earlier.strips, earlier._groups
         else:
             self.strips = [Strip(0, 0), *self._cut(earlier._groups if earlier else {}), Strip(0, 0)]
 
@@ -175,3 +177,10 @@ def _ids_within(content: Content, entry: int | Table, rows: range | None = None)
         for cell in entry.rows[row]:
             for inner in content.structure[cell.id]:
                 yield from _ids_within(content, inner)
+
+
+def _differs_only_in_cells(old: Content, new: Content) -> bool:
+    stories = new.stories.unshifted
+    return len(old.stories) == len(stories) and all(
+        old.structure.get(each.id) is new.structure[each.id] for each in stories
+    )
