@@ -4,18 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_MANY_OBJECTS = 20_000
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+_MANY_OBJECTS = 10_000
 
 
 @contextmanager
@@ -24,12 +13,15 @@ def sparing_collection() -> Iterator[None]:
 
     Documents hold no cycles, so they are still freed when they are no longer used.
     """
-    with collection_paused():
-        try:
-            yield
-        finally:
-            if gc.get_count()[0] > _MANY_OBJECTS:
-                gc.freeze()
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            gc.freeze()
+        if was_enabled:
+            gc.enable()
 
 
 def collect_everything() -> None:

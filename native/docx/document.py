@@ -21,7 +21,7 @@ from native.docx.resolve import resolve
 from native.docx.revisions import Revision, Scope, find_revisions, revised_parts, survey_markup
 from native.docx.source import Source
 from studio.artifact import Artifact, Conflict, Edit, Emphasis, Names, Scrubbed, Settled, Side, Signature
-from studio.collection import collection_paused
+from studio.collection import sparing_collection
 from studio.content import Content, Range
 from studio.errors import RefusedError, StaleError, UserError
 from studio.typesetting import Printable
@@ -223,7 +223,7 @@ class WordDocument:
     @property
     def _reading(self) -> Reading:
         if self._current is None:
-            with collection_paused():
+            with sparing_collection():
                 self._current = Reading(self._package, self._formatting, self._token, self._known)
             self._known = {}
         return self._current
