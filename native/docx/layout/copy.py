@@ -19,7 +19,7 @@ from native.docx.package import Package
 from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
-from studio.collection import collection_paused
+from studio.collection import sparing_collection
 from studio.content import Comment
 from studio.typesetting import NO_POSITION, Strand
 
@@ -34,7 +34,7 @@ class Copy(NamedTuple):
 
 def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, balloons: bool) -> Copy:
     """The package is used up."""
-    with collection_paused():
+    with sparing_collection():
         formatting = Formatting.read(package)
         index = Reading(package, formatting, token, {}).index
         places = tracing.places(index) if traced else {}
