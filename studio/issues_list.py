@@ -3,10 +3,10 @@
 It is made to be sent, so it is built from nothing that holds a private note.
 """
 
-import re
 from typing import NamedTuple
 
-from studio.content import Content, Range, Thread
+from studio.content import Content, Thread
+from studio.excerpts import words_around, words_around_anchor
 from studio.records.base import TextAnchor
 from studio.records.native import NativeRevisionItem
 from studio.records.packages import UserRevisionData
@@ -36,7 +36,7 @@ def issues(review: Review) -> list[Issue]:
         start, end = change.ranges[0] if change.ranges else (content.size, content.size)
         near = [content.threads[at].id for at in content.threads.touching(start + 1, end - 1)] if change.ranges else []
         said = _said([threads.pop(key) for key in near if key in threads])
-        lead, trail = _around(content, (start, end)) if change.ranges else ("", "")
+        lead, trail = words_around(content, (start, end), _CONTEXT) if change.ranges else ("", "")
         if not (change.before or change.after):
             lead, trail = f"[{change.description}] {content.final(start, min(end, start + _CONTEXT))}", ""
         row = content.place_of(change), lead, change.before, change.after, trail, change.author
@@ -69,28 +69,13 @@ def _said(threads: list[Thread]) -> list[tuple[str, str]]:
     return [(each.author, each.text) for thread in threads for each in thread.comments]
 
 
-def _around(content: Content, where: Range) -> tuple[str, str]:
-    start, end = where
-    first, last = content.paragraph_at(start).start, content.paragraph_at(max(start, end - 1)).end
-    low, high = max(first, start - _CONTEXT), min(last, end + _CONTEXT)
-    return _trimmed(content.final(low, start), content.final(end, high), (low > first, high < last))
-
-
-def _trimmed(lead: str, trail: str, cut: tuple[bool, bool]) -> tuple[str, str]:
-    return re.sub(r"^\S* ?", "…", lead, count=1) if cut[0] else lead, re.sub(r" ?\S*$", "…", trail, count=1) if cut[
-        1
-    ] else trail
-
-
 def _decided(item: NativeRevisionItem) -> Issue:
     anchor, lead, trail = item.anchor, "", ""
     before, after = item.before_text or "", item.after_text or ""
     if isinstance(anchor, TextAnchor) and not (before or after):
         lead = f"[Formatting] {anchor.quote[:_CONTEXT]}"
     elif isinstance(anchor, TextAnchor):
-        lead = anchor.prefix.rpartition("\n")[2]
-        trail = "" if anchor.quote.endswith("\n") else anchor.suffix.partition("\n")[0]
-        lead, trail = _trimmed(lead, trail, (lead == anchor.prefix != "", trail == anchor.suffix != ""))
+        lead, trail = words_around_anchor(anchor)
     position = anchor.start if isinstance(anchor, TextAnchor) else 0
     return Issue(
         position,

@@ -86,6 +86,11 @@ class StripView(QAbstractScrollArea):
     def scroll_by(self, distance: float) -> None:
         self.scroll_to(self._first, self._offset + distance)
 
+    def scroll_towards(self, y: float) -> None:
+        """For a drag: the further the pointer is above or below the viewport, the faster."""
+        if beyond := y - min(max(y, 0), self.viewport().height()):
+            self.scroll_by(beyond / self.scale / 2)
+
     def scroll_to(self, index: int, offset: float) -> None:
         if self.heights:
             self._normalise(min(index, len(self.heights) - 1), offset)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QWidget
 
 from studio.layout import MODE_NAMES
 from ui.icons import set_icon
-from ui.widgets import button, literal, set_tip
+from ui.widgets import button, key_name, literal, set_tip
 
 
 class Command(NamedTuple):
@@ -174,7 +174,7 @@ class Commands:
                 yield command_id, action.text().replace("&&", "&"), self.keys(command_id)
 
     def keys(self, command_id: str) -> str:
-        return self._actions[command_id].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        return key_name(self._actions[command_id].shortcut())
 
     def rename(self, command_id: str, text: str) -> None:
         self._actions[command_id].setText(literal(text))

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
 from studio.content import Content, Range
@@ -13,7 +12,7 @@ from studio.review import typing
 from studio.search import find
 from studio.wording import counted
 from ui.context import Context
-from ui.widgets import Label, button, column, named, row, set_tip, shortcut
+from ui.widgets import Label, button, column, key_name, named, row, set_tip, shortcut
 
 _LONGEST_SEED = 80
 
@@ -52,7 +51,7 @@ class FindBar(QFrame):
         for earlier, later in pairwise([self.field, self.replacement, *replacing]):
             QWidget.setTabOrder(earlier, later)
         shortcut("Ctrl+Return", self._replacing, replacing[1].click)
-        set_tip(replacing[1], QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
+        set_tip(replacing[1], key_name("Ctrl+Return"))
         self.setProperty("role", "header")
         context.commands.bind("find", partial(self.begin, replacing=False), context.is_open)
         context.commands.bind("replace", partial(self.begin, replacing=True), context.can_edit)

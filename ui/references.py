@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QCursor, QGuiApplication, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.content import Content
@@ -78,7 +78,7 @@ class References(QObject):
         self._pressed = None
         if reference:
             self._context.jump(reference.target[0])
-            back = QKeySequence("Alt+Left").toString(QKeySequence.SequenceFormat.NativeText)
+            back = self._context.commands.keys("back")
             self._context.said.emit(f"At {reference.title or 'the place referred to'}. Back ({back}) returns.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -1,6 +1,6 @@
 """The middle of the desk. Whichever surface it shows, positions are those of the document under review."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Protocol
 
 from PySide6.QtCore import Signal, SignalInstance
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from studio.content import Range
 from studio.projection import Projection
-from surfaces.document.canvas import Ranges
+from surfaces.document.canvas import Ranges, as_ranges
 from surfaces.document.editor import DocumentEditor
 
 
@@ -96,9 +96,7 @@ class Stage(QStackedWidget):
         self.surface.put_at_top(self._onto((position, position))[0])
 
     def set_highlights(self, layer: str, ranges: Iterable[Range] | Ranges) -> None:
-        fixed = [] if callable(ranges) else list(ranges)
-        source: Callable[[int, int], Iterable[Range]] = ranges if callable(ranges) else lambda start, end: fixed
-        self._layers[layer] = source
+        self._layers[layer] = source = as_ranges(ranges)
         self.surface.set_highlights(layer, lambda start, end: map(self._onto, source(*self._back((start, end)))))
 
     def _onto(self, where: Range) -> Range:

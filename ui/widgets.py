@@ -67,6 +67,11 @@ def text_box(name: str, height: int, placeholder: str = "") -> QPlainTextEdit:
     return box
 
 
+def key_name(keys: str | QKeySequence) -> str:
+    """As this system writes it."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def shortcut(keys: str, widget: QWidget, action: Callable[[], object]) -> QShortcut:
     """It works only while the keyboard is within the widget."""
     result = QShortcut(QKeySequence(keys), widget, action)

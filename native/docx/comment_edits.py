@@ -5,7 +5,7 @@ from datetime import UTC
 
 from lxml import etree
 
-from native.docx.comments import COMMENT_PARTS, StoredComment
+from native.docx.comments import StoredComment
 from native.docx.index import Index, source_of
 from native.docx.journal import Journal
 from native.docx.names import (
@@ -54,8 +54,6 @@ def _hex_id() -> str:
 class CommentEditor:
     def __init__(self, package: Package, index: Index, styles: Styles, journal: Journal) -> None:
         self._package, self._index, self._styles, self._journal = package, index, styles, journal
-        parts = [*package.story_parts(), *filter(None, map(package.related, COMMENT_PARTS))]
-        self._parts = {package.tree(part): part for part in parts}
         self._ids = journal.ids
 
     def add(self, where: Range, text: str, by: Signature) -> None:
@@ -68,7 +66,7 @@ class CommentEditor:
             raise RefusedError("Word allows no comments in headers, footers or text boxes. Add a private note instead.")
         if content.story_at(paragraphs[-1].start) is not story:
             raise RefusedError("A comment cannot run from one part of the document into another. Select less.")
-        self._journal.confine(self._part_of(first), [first, last])
+        self._journal.confine(self._package.part_of(first), [first, last])
         self._touch(first)
         self._touch(last)
         opening, *closing = self._markers(self._write(text, by, None))
@@ -82,7 +80,7 @@ class CommentEditor:
         """A reply has three markers of its own, each after the last of that kind in its thread."""
         existing = {marker.tag: marker for marker in self._markers_of(thread)}
         if existing:
-            self._journal.confine(self._part_of(next(iter(existing.values()))), existing.values())
+            self._journal.confine(self._package.part_of(next(iter(existing.values()))), existing.values())
         for marker in existing.values():
             self._touch(marker)
         parent = self._register(thread[0])
@@ -109,7 +107,7 @@ class CommentEditor:
 
     def delete(self, comments: list[StoredComment]) -> None:
         if markers := self._markers_of(comments):
-            self._journal.confine(self._part_of(markers[0]), markers)
+            self._journal.confine(self._package.part_of(markers[0]), markers)
         for marker in markers:
             self._touch(marker)
             holder = parent_of(marker)
@@ -136,11 +134,8 @@ class CommentEditor:
             root.insert(0, entry)
         return entry
 
-    def _part_of(self, element: Element) -> str:
-        return self._parts[element.getroottree().getroot()]
-
     def _touch(self, element: Element) -> None:
-        self._journal.touch(self._part_of(element), element)
+        self._journal.touch(self._package.part_of(element), element)
 
     def _write(self, text: str, by: Signature, parent: Element | None) -> str:
         native_id, paragraph_id, author = next(self._ids), _hex_id(), xml_text(by.author)

@@ -8,8 +8,8 @@ from native.docx.names import AUTHOR, DEL, DELETED_TEXT, INS, TEXT, Element, W
 from studio.content import Origin
 
 _ORIGINS: tuple[Origin, ...] = ("untracked", "accepted", "rejected")
-_DELETED_SPELLING = {TEXT: DELETED_TEXT, W + "instrText": W + "delInstrText"}
-LIVE_SPELLING = {deleted: live for live, deleted in _DELETED_SPELLING.items()}
+DELETED_SPELLING = {TEXT: DELETED_TEXT, W + "instrText": W + "delInstrText"}
+LIVE_SPELLING = {deleted: live for live, deleted in DELETED_SPELLING.items()}
 
 
 def inferred_author(token: str, origin: Origin, author: str) -> str:
@@ -35,7 +35,7 @@ def make_pending_again(element: Element, origin: Origin, author: str) -> None:
     """A rejection shows as the opposite of the change that was rejected."""
     element.set(AUTHOR, author)
     if origin == "rejected" and element.tag in (INS, DEL):
-        element.tag, spelling = (DEL, _DELETED_SPELLING) if element.tag == INS else (INS, LIVE_SPELLING)
+        element.tag, spelling = (DEL, DELETED_SPELLING) if element.tag == INS else (INS, LIVE_SPELLING)
         for run in element:
             for text in run.iterchildren(*spelling):
                 text.tag = spelling[str(text.tag)]

@@ -76,6 +76,10 @@ class Package:
             self._trees[part] = self._parse(part)
         return self._trees[part]
 
+    def part_of(self, element: Element) -> str:
+        root = element.getroottree().getroot()
+        return next(part for part, tree in self._trees.items() if tree is root)
+
     def relationship_entries(self, source: str) -> dict[str, Element]:
         return self._links(source)[0]
 

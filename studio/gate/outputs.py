@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from studio.artifact import Artifact, Signature
+from studio.artifact import Artifact
 from studio.content import Content
 from studio.errors import UserError
 from studio.records.base import Model, now
@@ -92,7 +92,7 @@ def _redline(review: Review, artifact: Artifact, against: Version) -> list[str]:
             f"Version {against.number} was not approved here or imported from the other side. Of the changes pending "
             "in it, those since rejected are left out, and those since accepted are not marked."
         )
-    by = Signature(review.user, now())
+    by = review.signature()
     return notices + artifact.redline(old, by, keep_pending=True, visible_only=True, show_rejected=shared)
 
 

@@ -5,11 +5,11 @@ from itertools import compress, count, islice
 from operator import attrgetter
 
 from studio.anchors import checked
-from studio.artifact import Artifact, Edit, Signature
+from studio.artifact import Artifact, Edit
 from studio.content import Change
 from studio.deltas import revision_item
 from studio.errors import RefusedError, StaleError, UserError
-from studio.records.base import TextAnchor, now
+from studio.records.base import TextAnchor
 from studio.records.packages import UserRevisionData
 from studio.review.events import Edited, EditType, HistoryStepped
 from studio.review.review import Review
@@ -63,12 +63,12 @@ def add_comment(review: Review, anchor: TextAnchor, text: str) -> None:
     anchor = still_there(review, anchor)
     where, text = (anchor.start, anchor.end), required(text)
     summary = f"Commented on {quoted(anchor.quote)}"
-    _edit(review, "comment_added", summary, lambda artifact: artifact.add_comment(where, text, _signature(review)))
+    _edit(review, "comment_added", summary, lambda artifact: artifact.add_comment(where, text, review.signature()))
 
 
 def reply(review: Review, thread_id: str, text: str) -> None:
     text = required(text)
-    _edit(review, "comment_added", "Replied to a comment", lambda each: each.reply(thread_id, text, _signature(review)))
+    _edit(review, "comment_added", "Replied to a comment", lambda each: each.reply(thread_id, text, review.signature()))
 
 
 def reword_comment(review: Review, comment_id: str, text: str) -> None:
@@ -109,10 +109,6 @@ def still_there(review: Review, anchor: TextAnchor) -> TextAnchor:
     if not anchor.attached:
         raise StaleError("The text you selected has changed. Select it again.")
     return anchor
-
-
-def _signature(review: Review) -> Signature:
-    return Signature(review.user, now())
 
 
 def _edit(

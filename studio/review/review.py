@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from studio import system
 from studio.anchors import checked, through_edit
-from studio.artifact import Artifact, Hunk, Opener
+from studio.artifact import Artifact, Hunk, Opener, Signature
 from studio.content import Content, Range
 from studio.digest import Digest
 from studio.errors import RefusedError, StaleError, UserError
@@ -21,6 +21,8 @@ from studio.review.events import Event, Payload, ReviewOpened, VersionCreated
 from studio.review.log import Entry, Log, list_reviews
 from studio.review.state import ReviewState, Version
 from studio.store.store import Attachments, Store, hash_of, ref_of
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,9 @@ class Review:
     def actor(self) -> LifecycleActorEnvelope:
         return LifecycleActorEnvelope(kind="human", name=self.user)
 
+    def signature(self) -> Signature:
+        return Signature(self.user, now())
+
     def open_version(self, version: Version) -> Artifact:
         """As the lawyer sees it, with any untracked edits marked."""
         return self.open_bytes(self.log.read_ref(version.created.marked_ref or version.ref))
@@ -170,16 +175,17 @@ class Review:
     def record(self, payload: Payload, summary: str, attachments: Attachments | None = None) -> None:
         self.log.append([self.entry(payload, summary)], attachments or Attachments())
 
-    def change_document(self, change: Callable[[Artifact], None]) -> None:
+    def change_document(self, change: Callable[[Artifact], Result]) -> Result:
         """Runs an edit and its commit. If either fails, the document is again what the store says."""
         artifact, self._artifact = self.artifact, None
         content = artifact.content
         try:
-            change(artifact)
+            result = change(artifact)
         except Exception as error:
             self._artifact = artifact if isinstance(error, RefusedError) and artifact.content is content else None
             raise
         self._artifact = artifact
+        return result
 
     def replace_document(self, artifact: Artifact) -> None:
         self._artifact = artifact

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from studio.anchors import anchor_at
-from studio.artifact import Artifact, Edit, Emphasis, Hunk, Signature
+from studio.artifact import Artifact, Edit, Emphasis, Hunk
 from studio.content import LINE_BREAK, Change, Content, Range
 from studio.errors import RefusedError
-from studio.records.base import new_id, now
+from studio.records.base import new_id
 from studio.review.events import Edited
 from studio.review.review import Burst, Review
 from studio.store.store import Attachments
@@ -37,11 +37,8 @@ def write(
     text = re.sub("|".join(_LINE_ENDS), lambda found: _LINE_ENDS[found[0]], text)
     if (burst := review.burst) and not (continues and _is_beside(burst, where)):
         commit(review)
-    edits: list[Edit] = []
-    review.change_document(
-        lambda artifact: edits.append(artifact.write([where], text, _signature(review), emphasis or {}))
-    )
-    edit, burst = edits[0], review.burst
+    edit = review.change_document(lambda artifact: artifact.write([where], text, review.signature(), emphasis or {}))
+    burst = review.burst
     if burst is None:
         review.burst = Burst(edit.patch, (tuple(edit.hunks),), edit.written[0], continues)
     else:
@@ -70,7 +67,7 @@ def replace_all(review: Review, ranges: Sequence[Range], text: str, *, revision:
 
     line = " ".join(text.splitlines())
     return len(
-        _edit(review, revision, lambda artifact: artifact.write(ranges, line, _signature(review), {}), summary).written
+        _edit(review, revision, lambda artifact: artifact.write(ranges, line, review.signature(), {}), summary).written
     )
 
 
@@ -82,7 +79,7 @@ def emphasise(review: Review, where: Range, emphasis: Emphasis, *, on: bool, rev
     _edit(
         review,
         revision,
-        lambda each: each.emphasise(where, emphasis, _signature(review), on=on),
+        lambda each: each.emphasise(where, emphasis, review.signature(), on=on),
         lambda _: summary,
         where,
     )
@@ -90,7 +87,7 @@ def emphasise(review: Review, where: Range, emphasis: Emphasis, *, on: bool, rev
 
 def change_level(review: Review, where: Range, step: int, *, revision: int) -> None:
     summary = f"Moved {review.content.place(where[0]) or 'a paragraph'} {'down' if step > 0 else 'up'} a level"
-    _edit(review, revision, lambda each: each.change_level(where, step, _signature(review)), lambda _: summary, where)
+    _edit(review, revision, lambda each: each.change_level(where, step, review.signature()), lambda _: summary, where)
 
 
 def _edit(
@@ -102,15 +99,14 @@ def _edit(
 ) -> Edit:
     review.require_editable(revision)
     commit(review)
-    edits: list[Edit] = []
 
-    def apply(artifact: Artifact) -> None:
-        edits.append(edit := action(artifact))
+    def apply(artifact: Artifact) -> Edit:
+        edit = action(artifact)
         review.replace_document(artifact)  # To be read for the locks. It is dropped again if the commit fails.
         _record(review, summary(edit), edit, (tuple(edit.hunks),), position=where and where[1])
+        return edit
 
-    review.change_document(apply)
-    return edits[0]
+    return review.change_document(apply)
 
 
 def _record(
@@ -175,7 +171,3 @@ def _described(change: Change, content: Content) -> str:
 
 def _in_place(done: str, content: Content, position: int) -> str:
     return f"{done} in {place}" if (place := content.place(position)) else done
-
-
-def _signature(review: Review) -> Signature:
-    return Signature(review.user, now())

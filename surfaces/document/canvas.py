@@ -30,6 +30,13 @@ _SPILL = 6  # Points by which letters may reach beyond their paragraph.
 Ranges = Callable[[int, int], Iterable[Range]]  # Gives those that may touch a range of the text.
 
 
+def as_ranges(ranges: Iterable[Range] | Ranges) -> Ranges:
+    if callable(ranges):
+        return ranges
+    fixed = list(ranges)
+    return lambda start, end: fixed
+
+
 class Canvas(ZoomingStripView):
     def __init__(self, colours: AuthorColours) -> None:
         super().__init__()
@@ -109,8 +116,7 @@ class Canvas(ZoomingStripView):
 
     def set_highlights(self, layer: str, ranges: Iterable[Range] | Ranges) -> None:
         """Each layer is one of `palette.LAYERS`."""
-        fixed = [] if callable(ranges) else list(ranges)
-        self._layers[layer] = ranges if callable(ranges) else lambda start, end: fixed
+        self._layers[layer] = as_ranges(ranges)
         self.redraw()
 
     def expect_change_at(self, position: int) -> None:

@@ -195,9 +195,7 @@ class DocumentView(Canvas):
     def _follow_pointer(self) -> None:
         if self._pointer is None:
             return
-        y = self._pointer.y()
-        if beyond := y - min(max(y, 0), self.viewport().height()):
-            self.scroll_by(beyond / self.scale / 2)
+        self.scroll_towards(self._pointer.y())
         if (position := self.position_at(self._pointer)) is not None and position != self.caret:
             self.select(self._anchor, position)
 

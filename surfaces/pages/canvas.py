@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
 from native.pdf.pages import Size, Tile, Word, Words
 from studio.content import Range
 from surfaces import palette
+from surfaces.document.canvas import as_ranges
 from surfaces.pages import geometry, tiles
 from surfaces.recent import Recent
 from surfaces.strips import ZoomingStripView
@@ -59,8 +60,7 @@ class PagesCanvas(ZoomingStripView):
 
     def set_highlights(self, layer: str, ranges: Iterable[Range] | Ranges) -> None:
         """Each layer is one of `palette.LAYERS`."""
-        fixed = [] if callable(ranges) else list(ranges)
-        self._layers[layer] = ranges if callable(ranges) else lambda start, end: fixed
+        self._layers[layer] = as_ranges(ranges)
         self.viewport().update()
 
     def zoom(self, steps: int) -> None:

@@ -108,9 +108,7 @@ class PagesView(PagesCanvas):
     def _follow_pointer(self) -> None:
         if self._pointer is None:
             return
-        y = self._pointer.y()
-        if beyond := y - min(max(y, 0), self.viewport().height()):
-            self.scroll_by(beyond / self.scale / 2)
+        self.scroll_towards(self._pointer.y())
         if found := self._hit(self._pointer, self._strand):
             edges = (*self._anchor, *found[0])
             self._set_selection(min(edges), max(edges))

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from studio.review.review import Review
 from surfaces.strips import StripView
-from ui.widgets import STRETCH, Label, button, column, row, set_role, set_tip, shortcut, tell, text_box
+from ui.widgets import STRETCH, Label, button, column, key_name, row, set_role, set_tip, shortcut, tell, text_box
 from ui.workbench import Workbench
 
 Writer = Callable[[Review, str], None]
@@ -45,10 +44,10 @@ class Composer(QFrame):
         self.text = text_box("Text of the note or comment", 88)
         self.text.textChanged.connect(self._describe)
         self.submit = button("Add", self._submit, "primary", small=True)
-        set_tip(self.submit, QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText))
+        set_tip(self.submit, key_name("Ctrl+Return"))
         switch = "Ctrl+Shift+M"
         for kind in (self.private, self.shared):
-            set_tip(kind, f"{QKeySequence(switch).toString(QKeySequence.SequenceFormat.NativeText)} switches")
+            set_tip(kind, f"{key_name(switch)} switches")
         for keys, action in (
             ("Ctrl+Return", self.submit.click),
             ("Ctrl+Enter", self.submit.click),

@@ -1,9 +1,9 @@
 """A change as a line of a card."""
 
-import re
 from itertools import pairwise
 
 from studio.content import LINE_BREAK, OBJECT, PAGE_BREAK, Change, Content, Paragraph
+from studio.excerpts import words_around, words_around_anchor
 from studio.records.base import TextAnchor
 from surfaces import palette
 from surfaces.palette import AuthorColours
@@ -56,11 +56,7 @@ def in_context(change: Change, content: Content, colour: str) -> list[Run]:
         return [Run(one_line(content.plain(start, min(end, start + 70))), "serif", palette.MUTED)]
     if change.kind == "move_text":
         return redline("", change.after, colour) or redline(change.before, "", colour)
-    paragraphs = content.paragraphs_between(start, end)
-    first, last = max(paragraphs[0].start, start - _CONTEXT), max(end, min(paragraphs[-1].end, end + _CONTEXT))
-    lead, trail = content.final(first, start), content.final(end, last)
-    cut = first > paragraphs[0].start, last < paragraphs[-1].end
-    return _between(lead, redline(change.before, change.after, colour), trail, cut)
+    return _between(words_around(content, (start, end), _CONTEXT), redline(change.before, change.after, colour))
 
 
 def marked_up(paragraph: Paragraph, colours: AuthorColours, limit: int) -> list[Run]:
@@ -80,16 +76,9 @@ def marked_up(paragraph: Paragraph, colours: AuthorColours, limit: int) -> list[
 def around(anchor: TextAnchor | None, runs: list[Run]) -> list[Run]:
     if anchor is None or not runs:
         return runs
-    lead, trail = (
-        anchor.prefix.rpartition("\n")[2],
-        "" if anchor.quote.endswith("\n") else anchor.suffix.partition("\n")[0],
-    )
-    return _between(lead, runs, trail, (lead == anchor.prefix != "", trail == anchor.suffix != ""))
+    return _between(words_around_anchor(anchor), runs)
 
 
-def _between(lead: str, runs: list[Run], trail: str, cut: tuple[bool, bool]) -> list[Run]:
-    if cut[0]:
-        lead = re.sub(r"^\S* ?", "…", lead, count=1)
-    if cut[1]:
-        trail = re.sub(r" ?\S*$", "…", trail, count=1)
-    return [Run(one_line(lead), "serif"), *runs, Run(one_line(trail), "serif")]
+def _between(sides: tuple[str, str], runs: list[Run]) -> list[Run]:
+    lead, trail = (Run(one_line(each), "serif") for each in sides)
+    return [lead, *runs, trail]

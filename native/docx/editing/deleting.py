@@ -3,7 +3,7 @@
 from native.docx.editing.limits import extent
 from native.docx.editing.pen import Pen, settings
 from native.docx.index import source_of
-from native.docx.inferred import LIVE_SPELLING
+from native.docx.inferred import DELETED_SPELLING
 from native.docx.names import (
     COMMENT_REFERENCE,
     DEL,
@@ -25,11 +25,8 @@ from native.docx.resolve import resolve
 from native.docx.revisions import Revision, Scope
 from native.docx.runs import set_text
 from native.docx.scan import NOTE_NUMBERS, Scan, stored_text
-from native.docx.schema import ensure_child, insert_in_order
 from native.docx.source import is_live
 from studio.content import OBJECT, Paragraph, Range
-
-_DELETED_SPELLING = {live: deleted for deleted, live in LIVE_SPELLING.items()}
 
 
 def follower(pen: Pen, paragraph: Paragraph) -> Paragraph | None:
@@ -69,7 +66,7 @@ def delete_mark(pen: Pen, element: Element, following: Paragraph) -> bool:
     """Whether it is really gone."""
     if (mark := pen.own_mark(element)) is not None:
         _drop_own_level(pen, following)
-        own = Revision(mark, pen.part_of(element), Scope.PARAGRAPH_MARK, pen.author, adds=True)
+        own = Revision(mark, pen.package.part_of(element), Scope.PARAGRAPH_MARK, pen.author, adds=True)
         resolve(pen.package, [own], pen.journal, accept=False)
         return True
     later = next(element.itersiblings(PARAGRAPH))
@@ -79,7 +76,7 @@ def delete_mark(pen: Pen, element: Element, following: Paragraph) -> bool:
         element.extend([each for each in later if each.tag != PPR])
         remove(later)
         return True
-    insert_in_order(ensure_child(ensure_child(element, PPR), RPR), pen.revision(DEL, element))
+    pen.revise_mark(element, DEL)
     return False
 
 
@@ -93,7 +90,7 @@ def _drop_own_level(pen: Pen, following: Paragraph) -> None:
         and pen.is_own(change, W + "pPrChange")
         and element.getparent() is not None
     ):
-        own = Revision(change, pen.part_of(element), Scope.PROPERTIES, pen.author, adds=False)
+        own = Revision(change, pen.package.part_of(element), Scope.PROPERTIES, pen.author, adds=False)
         resolve(pen.package, [own], pen.journal, accept=False)
 
 
@@ -112,8 +109,8 @@ def _field_runs(pen: Pen, element: Element, start: int, end: int) -> set[Element
 
 
 def _strike(pen: Pen, run: Element) -> None:
-    for text in run.iterchildren(*_DELETED_SPELLING):
-        text.tag = _DELETED_SPELLING[str(text.tag)]
+    for text in run.iterchildren(*DELETED_SPELLING):
+        text.tag = DELETED_SPELLING[str(text.tag)]
     for reference in run.iterchildren(*NOTE_REFERENCES):
         _strike_note(pen, pen.index.note(reference))
     wrapper, later = run.getprevious(), run.getnext()
@@ -134,7 +131,7 @@ def _strike_note(pen: Pen, note: Element | None) -> None:
             if child(run, COMMENT_REFERENCE) is None:
                 _strike(pen, run)
         if child(paragraph, PPR, RPR, DEL) is None:
-            insert_in_order(ensure_child(ensure_child(paragraph, PPR), RPR), pen.revision(DEL, paragraph))
+            pen.revise_mark(paragraph, DEL)
 
 
 def _join_runs(first: Element | None, second: Element | None) -> None:

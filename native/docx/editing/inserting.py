@@ -32,7 +32,7 @@ from native.docx.names import (
 )
 from native.docx.runs import set_text, split_before
 from native.docx.scan import Scan, stored_text
-from native.docx.schema import ensure_child, insert_in_order
+from native.docx.schema import ensure_child
 from studio.artifact import Emphasis
 from studio.content import LINE_BREAK, PAGE_BREAK, Paragraph
 
@@ -90,7 +90,7 @@ class Inserter:
     def _give_mark(self, paragraph: Element) -> Element:
         if (properties := child(self._element, PPR)) is not None:
             paragraph.append(unrevised(properties))
-        insert_in_order(ensure_child(ensure_child(paragraph, PPR), RPR), self._pen.revision(INS, self._element))
+        self._pen.revise_mark(paragraph, INS)
         return paragraph
 
     def _model(self, offset: int, replaced: int | None) -> Element | None:

@@ -34,6 +34,7 @@ from native.docx.package import Package
 from native.docx.revisions import KNOWN_TAGS
 from native.docx.runs import set_text, split_before
 from native.docx.scan import Scan
+from native.docx.schema import ensure_child, insert_in_order
 from studio.artifact import Signature
 from studio.content import Paragraph
 
@@ -43,26 +44,25 @@ class Pen:
         self.package, self.index, self.journal = package, index, journal
         self.limits = Limits(package, index)
         self.author, self._moment = xml_text(by.author), by.moment
-        self._parts = {package.tree(part): part for part in package.story_parts()}
-
-    def part_of(self, element: Element) -> str:
-        return self._parts[element.getroottree().getroot()]
 
     def begin(self, paragraphs: list[Paragraph], *, joins: bool = False) -> None:
         elements = [source_of(each).element for each in paragraphs]
-        if len({self.part_of(each) for each in elements}) == 1:
-            self.journal.confine(self.part_of(elements[0]), elements, joins=joins)
+        if len({self.package.part_of(each) for each in elements}) == 1:
+            self.journal.confine(self.package.part_of(elements[0]), elements, joins=joins)
         for element in elements:
             self.touch(element)
 
     def touch(self, element: Element) -> None:
-        self.journal.touch(self.part_of(element), element)
+        self.journal.touch(self.package.part_of(element), element)
 
     def revision(self, tag: str, within: Element) -> Element:
         attributes = {ID: next(self.journal.ids), AUTHOR: self.author, DATE: wall_clock(self._moment)}
         if tag in (INS, DEL) and "w16du" in within.nsmap:
             attributes[W16DU + "dateUtc"] = self._moment.astimezone(UTC).strftime(WORD_TIME)
         return within.makeelement(tag, attributes)
+
+    def revise_mark(self, paragraph: Element, tag: str) -> None:
+        insert_in_order(ensure_child(ensure_child(paragraph, PPR), RPR), self.revision(tag, paragraph))
 
     def is_own(self, revision: Element | None, tag: str = INS) -> bool:
         return revision is not None and revision.tag == tag and revision.get(AUTHOR) == self.author
