@@ -178,7 +178,7 @@ class Desk(QWidget):
         for each in self._deciding:
             each.setVisible(not state.sealed)
         self._reopen.setVisible(state.sealed)
-        self.margin.held_at = None
+        self.margin.release()
         self.view.viewport().update()
         self._marking.start()
         self._show_layout()

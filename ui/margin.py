@@ -39,7 +39,7 @@ class _Slot(NamedTuple):
 
 
 class Margin(QWidget):
-    _arranged = Signal()
+    _invalidated = Signal()
 
     def __init__(self, view: DocumentView, remarks: Callable[[int, int], Iterable[Remark]]) -> None:
         super().__init__(view.viewport())
@@ -52,7 +52,7 @@ class Margin(QWidget):
         self.setAccessibleName("Margin")
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._is_stale = False
-        self._arranged.connect(self._place_buttons, Qt.ConnectionType.QueuedConnection)  # Not while painting.
+        self._invalidated.connect(self._place_buttons, Qt.ConnectionType.QueuedConnection)  # Not while painting.
         view.scrolled.connect(self.invalidate)
 
     @property
@@ -62,18 +62,24 @@ class Margin(QWidget):
     def forget(self) -> None:
         self._known, self._slots, self.held_at = Recent(300), [], None
 
+    def release(self) -> None:
+        """After a change to the review. The old buttons go at once, since they may no longer be allowed."""
+        self.held_at = None
+        self._buttons.hide()
+
     def fit(self) -> None:
         is_wanted = self._view.markup != "final"
         self._view.set_gutter(is_wanted * (_CARDS_WIDTH if self.has_cards else _MARKERS_WIDTH))
 
     def invalidate(self) -> None:
-        """The cards are arranged once, when they are next painted."""
+        """The cards are arranged once, when they are next needed."""
         if self.held_at == self._view.position:
             return
         self.fit()
         self._is_stale, view = True, self._view
         self.setGeometry(round(view.paper_right - _REACH), 0, _REACH + view.gutter + 12, view.viewport().height())
         self.update()
+        self._invalidated.emit()
 
     def arrange(self) -> list[_Slot]:
         if not self._is_stale:
@@ -91,11 +97,10 @@ class Margin(QWidget):
         self._unshown = len(in_sight) - sum(
             each.area.bottom() > 0 and each.area.top() < height - 12 for each in self._slots
         )
-        self._arranged.emit()
         return self._slots
 
     def _place_buttons(self) -> None:
-        current = next((each for each in self._slots if each.remark.is_current and each.text), None)
+        current = next((each for each in self.arrange() if each.remark.is_current and each.text), None)
         area = current.area if current else QRectF()
         self._buttons.offer(
             current.card.actions if current else (),
