@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
-from studio import clauses
+from studio.clauses import NO_CLAUSE, Citation, Opening, citations, opening
 from studio.looks import CellLook, Page, ParagraphLook, TableLook
 from studio.shifting import Shifting
 
@@ -89,16 +89,16 @@ class Paragraph:
     inlines: Mapping[int, Inline] = field(default_factory=dict)
     marks: tuple[Mark, ...] = ()
     id: int = 0  # It outlasts most edits.
-    known_opening: clauses.Opening | None = None
+    known_opening: Opening | None = None
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
 
     @property
-    def opening(self) -> clauses.Opening:
+    def opening(self) -> Opening:
         if self.known_opening is None:
-            self.known_opening = clauses.opening(self.text, self.label, self.list_level, self.outline_level)
+            self.known_opening = opening(self.text, self.label, self.list_level, self.outline_level)
         return self.known_opening
 
     def shifted(self, distance: int, beyond: int = 0, /) -> "Paragraph":
@@ -272,7 +272,7 @@ class Content:
     notices: list[str] = field(default_factory=list)  # What the file holds that cannot be shown here.
     advisories: list[str] = field(default_factory=list)  # Worth knowing, though all is shown.
     protection: Protection = "none"
-    known_clauses: list[str] | None = None  # From an earlier snapshot whose paragraphs opened the same way.
+    known_clauses: list[Citation] | None = None  # Kept up to date from an earlier snapshot's.
     descent: Descent = field(default_factory=Descent)
 
     @property
@@ -356,19 +356,31 @@ class Content:
     def place(self, position: int) -> str:
         """Where a lawyer would say a position is: "7.2(a)" or "Footnote 4". Outside clauses, the heading."""
         story = self.story_at(position)
-        return self.clauses()[self.index_at(position)] if story.kind == "body" and self.paragraphs else story.name
+        return self.clauses()[self.index_at(position)].text if story.kind == "body" and self.paragraphs else story.name
 
     def place_of(self, change: Change) -> str:
         """A clause added after another begins with that one's paragraph mark, but is cited by its own number."""
         follows = change.after.startswith("\n") and len(change.after) > 1 and not change.before
         return self.place(change.start + follows) if change.ranges else ""
 
-    def clauses(self) -> list[str]:
-        """For each paragraph up to the end of the body."""
+    def clauses(self) -> list[Citation]:
+        """For each paragraph. Those outside the body are empty."""
         if self.known_clauses is None:
-            body = self.indexes_of(self.body)
-            openings = [
-                each.known_opening or each.opening for each in self.paragraphs.unshifted[body.start : body.stop]
-            ]
-            self.known_clauses = [""] * body.start + list(clauses.clauses(openings))
+            self.known_clauses = list(self._citations(0, Citation()))
         return self.known_clauses
+
+    def recite(self, changed: range, added: int) -> None:
+        """For a snapshot being made, in which some paragraphs open differently and some of those are new."""
+        if (known := self.known_clauses) is not None:
+            fresh = []
+            earlier = known[changed.start - 1] if changed.start else Citation()
+            for at, citation in enumerate(self._citations(changed.start, earlier), changed.start):
+                if at >= changed.stop and citation == known[at - added]:
+                    break
+                fresh.append(citation)
+            self.known_clauses = known[: changed.start] + fresh + known[changed.start + len(fresh) - added :]
+
+    def _citations(self, first: int, earlier: Citation) -> Iterator[Citation]:
+        body, paragraphs = self.indexes_of(self.body), self.paragraphs.unshifted
+        openings = (paragraphs[at].opening if at in body else NO_CLAUSE for at in range(first, len(paragraphs)))
+        return citations(openings, earlier)

@@ -1,6 +1,7 @@
 """Where a note's mark, a cross-reference or a defined term leads."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from studio.content import Content, Paragraph, Range
@@ -88,7 +89,7 @@ def find_clause(content: Content, name: str, *, after: int = 0) -> Paragraph | N
             at for at in content.indexes_of(content.body) if at >= first and _heads(paragraphs.unshifted[at], name)
         )
     else:
-        wanted, clauses = _unnamed(wanted), content.clauses()
+        wanted, clauses = _unnamed(wanted), [each.text for each in content.clauses()]
         names = {each for each in set(clauses) if each and _unnamed(_bare(each)) == wanted}
         found = (
             at
@@ -117,8 +118,8 @@ def _heads(paragraph: Paragraph, name: str) -> bool:
 def _division_start(content: Content, position: int) -> int:
     """Where the numbering that a position is under began."""
     clauses = content.clauses()
-    for at in range(min(content.index_at(position), len(clauses) - 1), 0, -1):
-        if clauses[at] == "1" != clauses[at - 1]:
+    for at in range(content.index_at(position), 0, -1):
+        if clauses[at].text == "1" != clauses[at - 1].text:
             return content.paragraphs.starts[at]
     return 0
 
@@ -129,7 +130,6 @@ def _to_paragraph(content: Content, where: Range, paragraph: Paragraph, *, is_li
     if story.kind != "body":
         indexes = content.indexes_of(story)
         return Reference(where, (story.start, content.paragraphs[indexes[-1]].end), story.name, is_link)
-    clauses, last = content.clauses(), at
-    while last + 1 < min(len(clauses), at + 12) and re.match(rf"{re.escape(clauses[at])}(?:$|[.(])", clauses[last + 1]):
-        last += 1
+    own, *following = (each.text for each in content.clauses()[at : min(at + 12, content.indexes_of(story).stop)])
+    last = at + sum(1 for _ in takewhile(re.compile(rf"{re.escape(own)}(?:$|[.(])").match, following))
     return Reference(where, (paragraph.start, content.paragraphs[last].end), content.place(paragraph.start), is_link)

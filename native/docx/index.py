@@ -1,6 +1,6 @@
 """The one index of a document's stories and paragraphs, shared by every feature and kept true through edits."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Index:
         surveys = surveys or {part: Survey(package.tree(part)) for part in package.story_parts()}
         walk = Walk(package, formatting, surveys, known or {})
         self.sources, self.referrers = walk.sources, walk.referrers
-        self._boxed, self._markers = walk.boxed, walk.markers
+        self._boxed, self._markers, self._tallies = walk.boxed, walk.markers, walk.tallies
         self._notes = {key: note for notes in walk.notes.values() for key, note in notes.elements.items()}
         self._markers_by_comment: dict[str, list[Element]] = {}
         for marker in self._markers:
@@ -121,11 +121,13 @@ class Index:
             )
             merged = {each.id for each in gone} - set(ids)
             content.targets = {name: ids[0] if target in merged else target for name, target in content.targets.items()}
+        edited = renumbered = range(first, first + len(come))
         if _counting(sources) != _counting(successors):
-            self._renumber(come[0].start, [*sources, *successors])
-        elif content.known_clauses and [each.opening for each in gone] == [each.opening for each in come]:
-            return Swap(gone, come)
-        content.known_clauses = None
+            renumbered = range(first, self._renumber(edited, [*sources, *successors]))
+        if self._has_counting_fields and renumbered is not edited:
+            content.known_clauses = None
+        elif renumbered is not edited or [each.opening for each in gone] != [each.opening for each in come]:
+            content.recite(renumbered, len(come) - len(gone))
         return Swap(gone, come)
 
     def unmark(self, paragraph_ids: Iterable[int]) -> None:
@@ -151,30 +153,50 @@ class Index:
                 self._markers[marker] = source.id
                 self._markers_by_comment.setdefault(marker.get(ID, ""), []).append(marker)
 
-    def _renumber(self, position: int, sources: list[Source]) -> None:
-        """Counts through the story again or, as they share their lists, through all the notes of its kind."""
-        content, counter = self.content, Counter()
-        story, paragraphs = content.story_at(position), content.paragraphs.unshifted
+    def _renumber(self, edited: range, sources: list[Source]) -> int:
+        """Counts on from some paragraphs until the numbers are as they were. Gives the index where that is."""
+        content, paragraphs = self.content, self.content.paragraphs.unshifted
+        story = content.story_at(content.paragraphs.starts[edited.start])
+        # The notes of a kind share their lists, and follow one another.
         together = [each for each in content.stories if each.kind == story.kind] if "note" in story.kind else [story]
-        lists = {each.item.list.key for each in sources if each.item}
-        for at in [
-            at
-            for each in together
-            for at in content.indexes_of(each)
-            if paragraphs[at].list_level >= 0 or paragraphs[at].inlines
-        ]:
-            paragraph = paragraphs[at]
-            source = source_of(paragraph)
-            # A counting field can take up whichever list came last, so then all are counted.
-            if (
-                self._has_counting_fields or (source.item and source.item.list.key in lists)
-            ) and source.id not in self._boxed:
-                label = counter.label(source.item, consume=not source.mark_deleted) if source.item else ""
-                numbers = {each.offset: source.counted(each, counter) for each in source.objects if each.field}
-                if label != paragraph.label or (numbers and numbers.items() - paragraph.inlines.items()):
-                    paragraphs[at] = paragraph = paragraph.shifted(0)
-                    paragraph.label, paragraph.inlines = label, {**paragraph.inlines, **numbers}
-                    paragraph.known_opening = None
+        first, end = content.indexes_of(together[0]).start, content.indexes_of(together[-1]).stop
+        if self._has_counting_fields:  # One can take up whichever list came last, so all are counted.
+            counter = Counter()
+            for at in range(first, end):
+                if paragraphs[at].id not in self._boxed:
+                    self._count(at, counter)
+            return end
+        reach = edited.stop
+        for key in {each.item.list.key for each in sources if each.item}:
+            before = next(self._in_list(key, range(edited.start - 1, first - 1, -1)), None)
+            tally = None if before is None else self._tallies[paragraphs[before].id]
+            counter = Counter(tallies={key: tally} if tally else {})
+            for at in self._in_list(key, range(edited.start, end)):
+                former = self._tallies.get(paragraphs[at].id)
+                self._count(at, counter)
+                reach = max(reach, at + 1)
+                if at >= edited.stop and former == counter.tallies.get(key):
+                    break
+        return reach
+
+    def _in_list(self, key: str, indexes: range) -> Iterator[int]:
+        paragraphs = self.content.paragraphs.unshifted
+        for at in indexes:
+            if paragraphs[at].list_level >= 0 and paragraphs[at].id not in self._boxed:
+                item = source_of(paragraphs[at]).item
+                if item and item.list.key == key:
+                    yield at
+
+    def _count(self, at: int, counter: Counter) -> None:
+        paragraphs = self.content.paragraphs.unshifted
+        source = source_of(paragraph := paragraphs[at])
+        label = counter.label(source.item, consume=not source.mark_deleted) if source.item else ""
+        numbers = {each.offset: source.counted(each, counter) for each in source.objects if each.field}
+        if source.item:
+            self._tallies[source.id] = counter.tallies.get(source.item.list.key)
+        if label != paragraph.label or (numbers and numbers.items() - paragraph.inlines.items()):
+            paragraphs[at] = paragraph = paragraph.shifted(0)
+            paragraph.label, paragraph.inlines, paragraph.known_opening = label, {**paragraph.inlines, **numbers}, None
 
     def _bookmarks(self, starts: Iterable[Element]) -> dict[str, int]:
         found = {}
@@ -200,7 +222,7 @@ def _is_alike(old: list[Source], new: list[Source]) -> bool:
 
 
 def _counting(sources: list[Source]) -> list[object]:
-    return [(each.item, each.mark_deleted, bool(each.objects)) for each in sources if each.item or each.objects]
+    return [(each.item, each.mark_deleted, bool(each.objects)) for each in sources]
 
 
 def _paragraphs(gone: list[Paragraph], sources: list[Source]) -> list[Paragraph]:

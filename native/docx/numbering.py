@@ -1,7 +1,10 @@
 """List definitions, and counting through them as Word does."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import NamedTuple
 
 from native.docx.names import PPR, RPR, VAL, Element, W, child, integer, is_on, value
@@ -37,6 +40,7 @@ class List:
     restarts: frozenset[int] = frozenset()
     id: int = 0
     abstract_id: int = -1  # Where its levels are defined.
+    rank: int = 0  # Among the lists that share its key.
     templates: dict[int, Template] = field(default_factory=dict, init=False)
 
 
@@ -67,6 +71,7 @@ class Numbering:
         self._instances: dict[int, Element] = {}
         self._lists: dict[int, List | None] = {}
         self._abstract_lists: dict[int, List] = {}
+        self._ranks: defaultdict[int, Iterator[int]] = defaultdict(count)
         self._items: dict[tuple[str, str | None, str | None], ListItem | None] = {}
         if root is not None:
             self._abstracts = {integer(each.get(W + "abstractNumId")): each for each in root.iter(W + "abstractNum")}
@@ -128,7 +133,7 @@ class Numbering:
                 levels[depth] = replace(levels[depth], start=integer(start))
                 restarts.add(depth)
         # Lists that borrow their levels from one list style still count apart.
-        return List(str(own_id), levels, frozenset(restarts), list_id, abstract_id)
+        return List(str(own_id), levels, frozenset(restarts), list_id, abstract_id, next(self._ranks[own_id]))
 
     def _abstract_of(self, list_id: int) -> int:
         return integer(value(self._instances.get(list_id), W + "abstractNumId"), -1)
@@ -165,21 +170,31 @@ def level_properties(item: ListItem | None) -> tuple[dict[str, str], dict[str, s
     return read_properties(child(element, PPR)), read_properties(child(element, RPR))
 
 
+class Tally(NamedTuple):
+    """How far the lists that share a key have counted."""
+
+    counts: list[int | None]
+    restarted: int = 0  # A bit for each list and level that has had its restart.
+
+
+_UNCOUNTED = Tally([None] * LEVELS)
+
+
 @dataclass
 class Counter:
     """The running counts of one story."""
 
     last: ListItem | None = None
-    _counts: dict[str, list[int | None]] = field(default_factory=dict)
-    _restarted: set[tuple[List, int]] = field(default_factory=set)
+    tallies: dict[str, Tally] = field(default_factory=dict)
 
     def label(self, item: ListItem, *, consume: bool = True, start: int | None = None) -> str:
         """A deleted paragraph shows the number it would have, and does not consume it."""
         numbered, depth = item
         levels = numbered.levels
-        counts = list(self._counts.get(numbered.key) or [None] * LEVELS)
-        if depth in numbered.restarts and (numbered, depth) not in self._restarted:
-            counts[depth] = None
+        counts, restarted = self.tallies.get(numbered.key, _UNCOUNTED)
+        counts = counts.copy()
+        if depth in numbered.restarts and not restarted & (bit := 1 << numbered.rank * LEVELS + depth):
+            counts[depth], restarted = None, restarted | bit
         for outer in range(depth):
             if counts[outer] is None:  # A level that was skipped counts as having appeared once.
                 counts[outer] = levels[outer].start
@@ -189,9 +204,7 @@ class Counter:
             if depth < levels[inner].restart_after:
                 counts[inner] = None
         if consume:
-            self._counts[numbered.key] = counts
-            self._restarted.add((numbered, depth))
-            self.last = item
+            self.tallies[numbered.key], self.last = Tally(counts, restarted), item
         if (template := numbered.templates.get(depth)) is None:
             template = numbered.templates[depth] = _template(levels, depth)
         pattern, shown = template

@@ -30,7 +30,7 @@ from native.docx.names import (
     value,
 )
 from native.docx.notes import NOTE_KINDS, Notes, note_key
-from native.docx.numbering import Counter
+from native.docx.numbering import Counter, Tally
 from native.docx.package import Package
 from native.docx.properties import read_properties
 from native.docx.scan import DRAWINGS, NOTE_NUMBERS, InlineObject
@@ -81,6 +81,7 @@ class Walk:
         self.markers: dict[Element, int] = {}  # Comments' markers: the id of the paragraph each is in, or follows.
         self.note_starts: dict[str, int] = {}
         self.referrers: dict[str, int] = {}  # By note, the id of the paragraph that refers to it.
+        self.tallies: dict[int, Tally | None] = {}  # By numbered paragraph: its list's, once it is counted.
         self.notices: list[str] = []
         self._position = 0
         self._box_counter = Counter()
@@ -158,6 +159,8 @@ class Walk:
         inlines = NO_INLINES
         if source.objects:
             inlines = {each.offset: self._inline(each, source, flow) for each in source.objects}
+        if source.item:
+            self.tallies[source.id] = flow.counter.tallies.get(source.item.list.key)
         self.sources[source.element] = source
         self.paragraphs.append(source.paragraph(self._position, label, inlines))
         self._position += len(source.text) + 1

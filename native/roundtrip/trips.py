@@ -116,14 +116,19 @@ class Trips:
         review, data = self._review, read_file(path)
         self.check(thorough=True)
         outside.check_new(review, data, path.name)
+        opened = review.open_bytes(data, path.name)
         if not even_if_unrelated:
-            outside.check_related(review, data, path.name)
+            outside.check_related(review, opened.content, path.name)
         if base:
-            incoming = Incoming(data, base, "other_side", source=path)
+            incoming = Incoming(data, base, "other_side", source=path, opened=opened)
         else:
             trip = review.state.last_trip
             incoming = Incoming(
-                data, trip.version if trip else checkpoint(review, "before_user_edit"), trip=trip, source=path
+                data,
+                trip.version if trip else checkpoint(review, "before_user_edit"),
+                trip=trip,
+                source=path,
+                opened=opened,
             )
         reopen(review)
         version = outside.take_in(review, incoming)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from studio.alignment import terms
 from studio.anchors import anchor_at
-from studio.artifact import Names
+from studio.artifact import Artifact, Names
 from studio.content import Content
 from studio.deltas import revision_delta
 from studio.errors import UnrelatedError, UserError
@@ -32,6 +32,7 @@ class Incoming:
     method: DetectionMethod = "manual_import"
     trip: Trip | None = None
     source: Path | None = None  # If it is a file that the lawyer picked.
+    opened: Artifact | None = None  # Of `data`, if it has been read already.
 
 
 def record_launch(review: Review, roundtrip_id: str, path: Path, editor_name: str) -> None:
@@ -64,8 +65,8 @@ def check_new(review: Review, data: bytes, name: str) -> None:
         raise UserError(f"“{name}” is already here, as version {known.number}. It has no new edits.")
 
 
-def check_related(review: Review, data: bytes, name: str) -> None:
-    ours, theirs = (_phrases(each) for each in (review.content, review.open_bytes(data, name).content))
+def check_related(review: Review, other: Content, name: str) -> None:
+    ours, theirs = _phrases(review.content), _phrases(other)
     fewer, more = sorted((len(ours), len(theirs)))
     if more > _TOO_SHORT_TO_TELL and len(ours & theirs) <= _RELATED * fewer:
         raise UnrelatedError(f"“{name}” has almost no wording in common with this document.")
@@ -75,7 +76,7 @@ def take_in(review: Review, incoming: Incoming) -> Version:
     """Stores a version. One that would overwrite later work or a decided round is set aside, to be merged."""
     state, base, trip = review.state, incoming.base, incoming.trip
     name = printable(incoming.source.name) if incoming.source else ""
-    returned = review.open_bytes(incoming.data, name)
+    returned = incoming.opened or review.open_bytes(incoming.data, name)
     elsewhere = state.open_trip is not None and state.open_trip is not trip
     aside = state.sealed or elsewhere or state.has_moved_on_from(base)
     sent = review.content if not aside and not base.is_output else review.open_version(base).content

@@ -243,7 +243,7 @@ class Canvas(ZoomingStripView):
         super().resizeEvent(event)
 
     def _carry_place(self, old: Flow | None, flow: Flow) -> None:
-        (first, offset), heights = self.position, dict(zip(old.strips, self.heights, strict=False)) if old else {}
+        first, offset = self.position
         self._fit()
         if old and first:
             on_screen = range(first, min(first + _LANDMARKS, len(old.strips) - 1))
@@ -253,7 +253,13 @@ class Canvas(ZoomingStripView):
             first = flow.strip_of(
                 flow.content.paragraphs.starts[flow.content.order[kept]] if kept else old.start_of(first)
             )
-        self.set_strips([heights.get(each) or flow.estimate(each) for each in flow.strips], (first, offset))
+        if flow.splice:
+            heights = self.heights.copy()
+            heights[flow.splice[0]] = map(flow.estimate, flow.splice[1])
+        else:
+            known = dict(zip(old.strips, self.heights, strict=False)) if old else {}
+            heights = [known.get(each) or flow.estimate(each) for each in flow.strips]
+        self.set_strips(heights, (first, offset))
 
     def _fit(self) -> None:
         if self.flow:

@@ -14,6 +14,7 @@ PAPER_END = 56.0  # Blank paper above the first line and below the last, in poin
 CAPTION_HEIGHT = 44.0
 RULE_HEIGHT = 22.0
 _LAID_OUT_AT_MOST = 400
+_MOST_SPLICED = 50
 _SECTION_CAPTIONS = {"footnote": "Footnotes", "endnote": "Endnotes"}
 
 
@@ -36,17 +37,21 @@ class Flow:
         self.paper_width = self.left + self.text_width + self.right
         self.markup, self._arranger = arranger.markup, arranger
         self._laid_out: Recent[int, Arrangement] = Recent(_LAID_OUT_AT_MOST)
-        self._kept: Recent[int, tuple[list[object], Arrangement]] = Recent(_LAID_OUT_AT_MOST)  # Through edits.
+        self._kept: Recent[Strip, tuple[list[object], Arrangement]] = Recent(_LAID_OUT_AT_MOST)  # Through edits.
         self._groups: dict[Table, list[Strip]] = {}
         self._latest = 0  # The strip last asked for, which is usually the next one too.
         self._first_ids: dict[int, int] = {}
+        self.splice: tuple[slice, list[Strip]] | None = (
+            None  # If that is all that sets its strips off from `earlier`'s.
+        )
+        if earlier and earlier._arranger is arranger:
+            self._kept = earlier._kept
         if earlier and earlier.content.structure is content.structure and earlier.only is only:
             self.strips: list[Strip] = earlier.strips
             self._groups, self._first_ids = earlier._groups, earlier._first_ids
-            if earlier._arranger is arranger:
-                self._kept = earlier._kept
-        elif earlier and only is None is earlier.only and _differs_only_in_cells(earlier.content, content):
-            self.strips, self._groups = earlier.strips, earlier._groups
+        elif earlier and only is None is earlier.only and (splice := earlier._spliced_for(content)):
+            self.strips, self._groups, self.splice = earlier.strips.copy(), earlier._groups, splice
+            self.strips[splice[0]] = splice[1]
         else:
             self.strips = [Strip(0, 0), *self._cut(earlier._groups if earlier else {}), Strip(0, 0)]
 
@@ -92,6 +97,23 @@ class Flow:
 
     def ids_in(self, strip: Strip) -> Iterator[int]:
         return _ids_within(self.content, strip.entry, strip.rows)
+
+    def _spliced_for(self, content: Content) -> tuple[slice, list[Strip]] | None:
+        """The strips to exchange, if all that happened is that paragraphs were split or joined in one place."""
+        if (old := self.content).body.id != content.body.id:
+            return None
+        gone, come = content.differing_from(old)
+        if not 0 < len(gone) <= _MOST_SPLICED:
+            return None
+        story = old.story_at(gone[0].start)
+        if story.kind != "body" or old.story_at(gone[-1].start) != story:
+            return None
+        if old.structure[story.id] is content.structure[story.id]:  # It was in a cell.
+            return slice(0, 0), []
+        where = slice(first := self.strip_of(gone[0].start), first + len(gone))
+        if self.strips[first - 1].caption is None and self.strips[where] == [Strip(story.id, each.id) for each in gone]:
+            return where, [Strip(story.id, each.id) for each in come]
+        return None
 
     def _cut(self, known: dict[Table, list[Strip]]) -> list[Strip]:
         content, strips, caption = self.content, list[Strip](), ""
@@ -141,14 +163,14 @@ class Flow:
         own = {each.id: each for each in (content.paragraphs[content.order[key]] for key in self.ids_in(strip))}
         beside = [each for step in (-1, 1) if isinstance(each := self._neighbour(index, step), Paragraph)]
         key: list[object] = [(each.source, each.label, each.inlines, each.marks) for each in (*own.values(), *beside)]
-        kept = self._kept.get(index)
+        kept = self._kept.get(strip)
         if (
             kept
             and kept[0] == key
             and all(each.paragraph.source is own[each.paragraph.id].source for each in kept[1].placed)
         ):
             return replace(kept[1], placed=[Placed(own[each.paragraph.id], *each[1:]) for each in kept[1].placed])
-        self._kept.put(index, (key, fresh := self._arrange(index)))
+        self._kept.put(strip, (key, fresh := self._arrange(index)))
         return fresh
 
     def _arrange(self, index: int) -> Arrangement:
@@ -177,10 +199,3 @@ def _ids_within(content: Content, entry: int | Table, rows: range | None = None)
         for cell in entry.rows[row]:
             for inner in content.structure[cell.id]:
                 yield from _ids_within(content, inner)
-
-
-def _differs_only_in_cells(old: Content, new: Content) -> bool:
-    stories = new.stories.unshifted
-    return len(old.stories) == len(stories) and all(
-        old.structure.get(each.id) is new.structure[each.id] for each in stories
-    )

@@ -274,6 +274,14 @@ def test_a_snapshot_after_any_edits_is_what_a_fresh_reading_gives(data, seed):
     check_session(data, seed, 12, deciding=True)
 
 
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 1)), min_size=3, max_size=14), st.integers())
+def test_numbers_stay_true_through_edits_to_lists_that_restart(items, seed):
+    restart = '<abstractNumId val="0"/><lvlOverride ilvl="{}"><startOverride val="5"/></lvlOverride></num>'
+    numbering = f'{LIST}<num numId="2">{restart.format(0)}<num numId="3">{restart.format(1)}'
+    body = [p("Words", f'<numPr><ilvl val="{level}"/><numId val="{number}"/></numPr>') for number, level in items]
+    check_session(docx(*body, numbering=numbering), seed, 12, deciding=True)
+
+
 @given(documents, st.integers())
 def test_rejecting_the_lawyers_edits_gives_the_document_back(data, seed):
     edited = check_session(data, seed, 8, deciding=False)
