@@ -1,9 +1,17 @@
 """A document laid out as pages, whatever its format."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 NO_POSITION = -1
+
+
+class Stretch(NamedTuple):
+    """Of a strand's text. What is computed, such as a page number, can rightly be printed otherwise."""
+
+    start: int
+    end: int
+    kind: Literal["struck", "underlined", "computed"]
 
 
 class Strand(NamedTuple):
@@ -13,6 +21,25 @@ class Strand(NamedTuple):
     positions: Sequence[int]  # In `Content.text`, of each character. A clause's number has `NO_POSITION`.
     inks: frozenset[int] = frozenset()  # The colours, as 0xRRGGBB, that only this strand is printed in.
     repeats: bool = False  # It starts again on each page.
+    stretches: Sequence[Stretch] = ()
+    name: str = ""  # For the reader, such as "Text box".
+
+
+class SpareFont(NamedTuple):
+    name: str
+    data: bytes  # TrueType.
+    characters: frozenset[str]  # Those to be set in it.
+
+
+class Remedies(NamedTuple):
+    """What to do otherwise, after a layout that lost text."""
+
+    list_comments: bool = False  # At the end, since balloons can run off a page.
+    fonts: tuple[SpareFont, ...] = ()
+    make_room: bool = False  # Sizes that the document fixes give way to its text.
+
+
+NO_REMEDIES = Remedies()
 
 
 class Typeset(NamedTuple):
@@ -26,9 +53,8 @@ class Typeset(NamedTuple):
 class Printable(Protocol):
     """A copy of a document that can be pickled, so that another process can lay it out."""
 
-    def typeset(self, *, markup: bool, traced: bool, balloons: bool = True) -> Typeset:
+    def typeset(self, *, markup: bool, traced: bool, remedies: Remedies = NO_REMEDIES) -> Typeset:
         """Without markup, as if every change were accepted and there were no comments.
 
-        Comments go in balloons, which can run off a page, or else in a list at the end.
         Only a traced layout’s strands have positions and inks. Those are a shade off, so it is not for output.
         """

@@ -190,7 +190,9 @@ class PagesPane(QWidget):
             case LaidOut():
                 layout.sizes = reply.sizes
                 # Finding the words takes a little longer, and only keeping a place has to wait for it.
-                if self._shown is None and not (self._goal and self._goal[0]):
+                if layout is self._shown:
+                    self.view.show_pages(layout.sizes)
+                elif self._shown is None and not (self._goal and self._goal[0]):
                     self._goal = None
                     self._show(layout)
             case Read():

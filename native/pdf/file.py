@@ -1,15 +1,21 @@
 """An open PDF. The library is not safe for threads, so only one may use this module."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import pymupdf
+from pymupdf import mupdf
 
+from native.pdf import truetype
 from native.pdf.pages import Size, Tile, Word
+from studio.typesetting import SpareFont
 
 UNPAINTED = -1  # In place of a colour: a word that can be found but not seen, as when no font has its letters.
 
 _TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+_MARGIN = 56
+_LARGE = 1024  # The size at which a glyph is traced.
 _UNPRINTABLE = 14  # Points at the foot of a sheet that few printers reach.
 
 pymupdf.TOOLS.mupdf_display_errors(False)  # They would go to standard output, which is for results.
@@ -52,9 +58,16 @@ class PdfFile:
             near = spans.get((block, line)) or [{"color": 0, "alpha": 255}]
             x, y = (left + right) / 2, (top + bottom) / 2
             span = near[0] if len(near) == 1 else min(near, key=lambda each: _distance(each["bbox"], x, y))
-            ink = span["color"] if span["alpha"] else UNPAINTED
+            is_blank = any(not each["alpha"] and left < sum(each["bbox"][::2]) / 2 < right for each in near)
+            ink = span["color"] if span["alpha"] and not is_blank else UNPAINTED
             found.append((Word(left, top, right, bottom, word, lines.get((block, line), -1)), ink))
         return found
+
+    def unpainted(self, page: int) -> set[str]:
+        """The characters that can be found but not seen."""
+        blocks = self._document[page].get_textpage(flags=0).extractDICT()["blocks"]
+        spans = (span for block in blocks for line in block.get("lines", ()) for span in line["spans"])
+        return {each for span in spans if not span["alpha"] for each in span["text"] if not each.isspace()}
 
 
 def _distance(box: tuple[float, float, float, float], x: float, y: float) -> float:
@@ -76,3 +89,66 @@ def without_metadata(data: bytes) -> bytes:
         document.del_xml_metadata()
         document.xref_set_key(-1, "Info", "null")
         return bytes(document.tobytes(garbage=1, deflate=True, no_new_id=True))
+
+
+def with_pages_added(data: bytes, html: str) -> bytes:
+    """At the end, upright, on the paper of the first page."""
+    with pymupdf.open(stream=data, filetype="pdf") as document:
+        sheet = pymupdf.Rect(0, 0, *sorted(max(side, 6 * _MARGIN) for side in document[0].rect.br))
+        story, writer, more = pymupdf.Story(html), pymupdf.DocumentWriter(written := io.BytesIO()), True
+        while more:
+            device = writer.begin_page(sheet)
+            more, _ = story.place(pymupdf.Rect(sheet.tl + _MARGIN, sheet.br - _MARGIN))
+            story.draw(device)
+            writer.end_page()
+        writer.close()
+        with pymupdf.open(stream=written.getvalue(), filetype="pdf") as added:
+            added.subset_fonts()
+            document.insert_pdf(added)
+        return bytes(document.tobytes(deflate=True, no_new_id=True))
+
+
+def spare_fonts(characters: Iterable[str]) -> tuple[SpareFont, ...]:
+    """From those that come with the library, which cover nearly every script."""
+    first = pymupdf.Font("cjk")
+    found: dict[str, tuple[pymupdf.Font, set[str]]] = {}
+    for character in sorted(characters):
+        font = pymupdf.Font()
+        glyph, font.this = mupdf.fz_encode_character_with_fallback(first.this, ord(character), 0, 0)
+        if glyph:
+            found.setdefault(font.name, (font, set()))[1].add(character)
+    fonts = (SpareFont(name, _as_truetype(font), frozenset(own)) for name, (font, own) in found.items())
+    return tuple(each for each in fonts if truetype.is_truetype(each.data))
+
+
+def _as_truetype(font: pymupdf.Font) -> bytes:
+    data = bytes(font.buffer)
+    if not truetype.is_postscript(data):
+        return data
+    return truetype.with_outlines(data, [_Pen().trace(font, glyph) for glyph in range(font.glyph_count)])
+
+
+class _Pen(mupdf.FzPathWalker2):
+    def __init__(self) -> None:
+        super().__init__()
+        self._contours: list[truetype.Contour] = []
+        for step in ("moveto", "lineto", "curveto", "closepath"):
+            getattr(self, f"use_virtual_{step}")()
+
+    def trace(self, font: pymupdf.Font, glyph: int) -> list[truetype.Contour]:
+        path = mupdf.fz_outline_glyph(font.this, glyph, mupdf.fz_scale(_LARGE, _LARGE))
+        if path.m_internal:
+            mupdf.fz_walk_path(path, self, self.m_internal)
+        return self._contours
+
+    def moveto(self, context: object, *place: float) -> None:
+        self._contours.append([])
+        self.lineto(context, *place)
+
+    def lineto(self, _: object, *places: float) -> None:
+        self._contours[-1].append(tuple(complex(x, y) / _LARGE for x, y in zip(places[::2], places[1::2], strict=True)))
+
+    curveto = lineto
+
+    def closepath(self, _: object) -> None:
+        """Every contour of a glyph is closed."""

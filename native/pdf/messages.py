@@ -8,7 +8,10 @@ from studio.typesetting import Printable
 
 
 class LayOut(NamedTuple):
-    """Answered by `LaidOut` and then by `Read`. The pages are kept until the job is dropped."""
+    """Answered by `LaidOut`, again if the pages had to be mended, and then by `Read`.
+
+    The pages are kept until the job is dropped.
+    """
 
     job: int
     printable: Printable

@@ -3,36 +3,104 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from native.pdf.file import UNPAINTED
 from native.pdf.pages import Word
-from studio.diff import IDEOGRAPHS
-from studio.typesetting import Typeset
+from studio.typesetting import Strand, Stretch, Typeset
 
-_MOST_QUOTED = 3
-# Words, and tick boxes. Figures are left out, as page numbers rightly differ.
-_CHECKED = re.compile(rf"[^\W\d_{IDEOGRAPHS}]{{3,}}|[{IDEOGRAPHS}\u2610-\u2612]")
+Pages = Iterable[Sequence[tuple[Word, int]]]
 
-
-def warning(pages: Iterable[Sequence[tuple[Word, int]]], typeset: Typeset) -> str:
-    """Empty if every word is on the pages at least as often as it is in the text."""
-    printed = _plain(" ".join(word.text for page in pages for word, ink in page if ink != UNPAINTED))
-    written = _plain(" ".join(strand.text for strand in typeset.strands if not strand.repeats))
-    wanted, solid, lost = Counter(_CHECKED.findall(written)), printed.replace(" ", ""), []
-    for word in wanted - Counter(_CHECKED.findall(printed)):
-        # It may only be broken over two lines, or be read backwards for running from right to left.
-        if solid.count(word) + solid.count(word[::-1]) * (not word.isascii()) < wanted[word]:
-            lost.append(f"“{word}”")
-            if len(lost) == _MOST_QUOTED:
-                break
-    if not lost:
-        return ""
-    return (
-        f"Some text is cut off or missing on these pages, such as {', '.join(lost)}. "
-        "Before you rely on them, compare them with the document, or print it from Word."
-    )
+_SPACED = "a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0370-\u0373\u0376-\u037d\u0386\u0388-\u0481\u048a-\u0556\u0561-\u0587\u1e00-\u1fbc"
+# Words, figures and tick boxes. Other scripts go letter by letter: they have no spaces, or are drawn out of order.
+_CHECKED = re.compile(rf"[{_SPACED}]+|[0-9]+|[^\W_]|[\u2610-\u2612]")
+_OPENING = 12  # So many characters of a paragraph are enough to find where it goes on after a page break.
+_MOST_BREAKS = 8
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text.replace("\u00ad", "")).casefold()
+class Passage(NamedTuple):
+    """A paragraph."""
+
+    name: str  # Of its strand.
+    text: str
+    stretches: list[Stretch]
+
+
+def lost_words(pages: Pages, typeset: Typeset) -> Counter[str]:
+    """Those that are on the pages less often than in the text, and by how much."""
+    printed = _printed(pages, typeset)
+    wanted = Counter(word for strand in typeset.strands if not strand.repeats for word in _written(strand))
+    found = Counter(printed)
+    extra = found - wanted
+    # A word may only be broken over two lines or run into its neighbour, which leaves words that nobody wrote.
+    strays = "".join(word if word in extra else " " for word in printed)
+    lost = wanted - found
+    return lost - Counter({word: strays.count(word) for word in lost})
+
+
+def affected_passages(pages: Pages, typeset: Typeset) -> list[Passage]:
+    """The paragraphs that the lost words belong to, in order."""
+    pages = list(pages)
+    lost, unclaimed = lost_words(pages, typeset), "".join(_printed(pages, typeset))
+    passages = [each for strand in typeset.strands if not strand.repeats for each in _passages(strand)]
+    words = [_written(each) for each in passages]
+    suspects = [at for at, own in enumerate(words) if not lost.keys().isdisjoint(own)]
+    affected = set()
+    # The longest go first, since a short one can be part of another.
+    for at in sorted(suspects, key=lambda at: -len(words[at])):
+        if (rest := _without(unclaimed, "".join(words[at]))) is None:
+            affected.add(at)
+        else:
+            unclaimed = rest
+    unexplained = lost - Counter(word for at in affected for word in words[at])
+    affected.update(at for at in suspects if not unexplained.keys().isdisjoint(words[at]))
+    return [passages[at] for at in sorted(affected)]
+
+
+def _without(printed: str, text: str) -> str | None:
+    """What is left once some text is taken out, or None if not all of it is there. Page breaks may interrupt it."""
+    done = ""
+    for _ in range(_MOST_BREAKS):
+        if not (length := _longest_opening(printed, text)) >= min(_OPENING, len(text)):
+            break
+        before, _, printed = printed.partition(text[:length])
+        done += f"{before} "
+        if not (text := text[length:]):
+            return done + printed
+    return None
+
+
+def _longest_opening(printed: str, text: str) -> int:
+    if text in printed:
+        return len(text)
+    low, high = 0, len(text)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if text[:middle] in printed else (low, middle)
+    return low
+
+
+def _passages(strand: Strand) -> Iterator[Passage]:
+    waiting = sorted(strand.stretches, reverse=True)
+    for line in re.finditer(".+", strand.text):
+        own = []
+        while waiting and waiting[-1].start < line.end():
+            start, end, kind = waiting.pop()
+            own.append(Stretch(max(start - line.start(), 0), min(end, line.end()) - line.start(), kind))
+        yield Passage(strand.name, line[0], [each for each in own if each.start < each.end])
+
+
+def _printed(pages: Pages, typeset: Typeset) -> list[str]:
+    text = " ".join(word.text for page in pages for word, ink in page if ink != UNPAINTED)
+    return _words(re.sub(typeset.comment_mark, "", text) if typeset.comment_mark else text)
+
+
+def _written(source: Strand | Passage) -> list[str]:
+    edges = [edge for each in source.stretches if each.kind == "computed" for edge in (each.start, each.end)]
+    edges = [0, *edges, len(source.text)]
+    return _words(" ".join(source.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+
+
+def _words(text: str) -> list[str]:
+    return _CHECKED.findall(unicodedata.normalize("NFKC", text.replace("\u00ad", "")).casefold())

@@ -1,11 +1,13 @@
 """A PDF to send out, for a caller that can wait. The page worker takes the same steps, one at a time."""
 
-from contextlib import closing
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from native.pdf import omissions
-from native.pdf.file import PdfFile, runs_off, without_metadata
+from native.pdf.completing import Steps, complete
+from native.pdf.file import without_metadata
 from studio.typesetting import Printable
+
+Result = TypeVar("Result")
 
 
 class Output(NamedTuple):
@@ -14,9 +16,14 @@ class Output(NamedTuple):
 
 
 def exported(printable: Printable, *, markup: bool) -> Output:
-    typeset = printable.typeset(markup=markup, traced=False)
-    if runs_off(typeset.pdf, typeset.balloon_pages):
-        typeset = printable.typeset(markup=markup, traced=False, balloons=False)
-    with closing(PdfFile(typeset.pdf)) as file:
-        warning = omissions.warning(map(file.words, range(len(file.sizes))), typeset)
-    return Output(without_metadata(typeset.pdf), warning)
+    steps = complete(printable, _at_once, markup=markup, traced=False)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return Output(without_metadata(end.value.pdf), end.value.notice)
+
+
+def _at_once(task: Callable[[], Result]) -> Steps[Result]:
+    yield True
+    return task()

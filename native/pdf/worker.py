@@ -4,25 +4,21 @@ import logging
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
-from functools import partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import TypeVar
 
-from native.pdf import omissions
-from native.pdf.file import PdfFile, runs_off, without_metadata
+from native.pdf.completing import Steps, complete
+from native.pdf.file import PdfFile, without_metadata
 from native.pdf.matching import place_words
 from native.pdf.messages import Draw, Drawn, Drop, Export, Exported, Failed, LaidOut, LayOut, Read, Request
-from native.pdf.pages import Tile, Word, Words
+from native.pdf.pages import Tile, Words
 from studio.errors import UserError
 from studio.files import write_file
-from studio.typesetting import Printable, Typeset
 
 Result = TypeVar("Result")
-Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
 
 
 class Worker:
@@ -100,37 +96,26 @@ class Worker:
             future.cancel()
         return future.result()
 
-    def _typeset(self, printable: Printable, *, markup: bool, traced: bool) -> Steps[Typeset]:
-        typeset = yield from self._aside(task := partial(printable.typeset, markup=markup, traced=traced))
-        for page in typeset.balloon_pages:
-            yield True
-            if runs_off(typeset.pdf, [page]):
-                return (yield from self._aside(partial(task, balloons=False)))
-        return typeset
-
     def _lay_out(self, request: LayOut) -> Steps[None]:
         job, printable, markup, traced = request
-        typeset = yield from self._typeset(printable, markup=markup, traced=traced)
-        self._files[job] = file = PdfFile(typeset.pdf)
-        self._replies.send(LaidOut(job, file.sizes))
-        pages = yield from _words(file)
-        words = yield from self._aside(lambda: Words(place_words(pages, typeset)) if traced else None)
-        self._replies.send(Read(job, words, omissions.warning(pages, typeset)))
+
+        def show(pdf: bytes) -> None:
+            if old := self._files.get(job):
+                old.close()
+            self._wanted.pop(job, None)
+            self._files[job] = PdfFile(pdf)
+            self._replies.send(LaidOut(job, self._files[job].sizes))
+
+        whole = yield from complete(printable, self._aside, markup=markup, traced=traced, show=show)
+        words = yield from self._aside(
+            lambda: Words(place_words(whole.pages, whole.typeset) + whole.added) if traced else None
+        )
+        self._replies.send(Read(job, words, whole.notice))
 
     def _export(self, request: Export) -> Steps[None]:
-        typeset = yield from self._typeset(request.printable, markup=request.markup, traced=False)
-        with closing(PdfFile(typeset.pdf)) as file:
-            pages = yield from _words(file)
-        write_file(request.path, without_metadata(typeset.pdf))
-        self._replies.send(Exported(request.job, omissions.warning(pages, typeset)))
-
-
-def _words(file: PdfFile) -> Steps[list[list[tuple[Word, int]]]]:
-    pages = []
-    for page in range(len(file.sizes)):
-        yield True
-        pages.append(file.words(page))
-    return pages
+        whole = yield from complete(request.printable, self._aside, markup=request.markup, traced=False)
+        write_file(request.path, without_metadata(whole.pdf))
+        self._replies.send(Exported(request.job, whole.notice))
 
 
 def _explain(error: Exception) -> str:

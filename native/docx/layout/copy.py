@@ -12,7 +12,7 @@ from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.inferred import read_author
 from native.docx.journal import Journal
-from native.docx.layout import fields, labels, notes, tabs, tracing
+from native.docx.layout import fields, fonts, labels, notes, room, tabs, tracing
 from native.docx.layout.markup import Marker, remove_tracking
 from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
 from native.docx.package import Package
@@ -20,8 +20,7 @@ from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
 from studio.collection import sparing_collection
-from studio.content import Comment
-from studio.typesetting import NO_POSITION, Strand
+from studio.typesetting import Remedies, Strand
 
 COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 
@@ -32,7 +31,7 @@ class Copy(NamedTuple):
     comments: int  # How many are to be printed.
 
 
-def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, balloons: bool) -> Copy:
+def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, remedies: Remedies) -> Copy:
     """The package is used up."""
     with sparing_collection():
         formatting = Formatting.read(package)
@@ -57,11 +56,15 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, bal
         remove_hidden_text(package)
         for part in package.story_parts():
             fields.freeze(package.tree(part), set(index.content.targets))
-        _prepare_comments(package, token, shown=markup, balloons=balloons)
+        _prepare_comments(package, token, shown=markup, balloons=not remedies.list_comments)
         comments = [each for thread in index.content.threads if markup and thread.range for each in thread.comments]
         strands = tracing.trace(package, places, inked=traced)
-        strands += [_strand_of(comments)]
-        labels.hang_in_tables(package, numbers)
+        strands.append(tracing.comments(package, {each.native_id for each in comments}))
+        labels.hang_in_tables(package, [each for each in numbers if not fonts.are_needed(each, remedies.fonts)])
+        fonts.use(package, remedies.fonts)
+        if remedies.make_room:
+            room.make(package.tree(package.main))
+        tabs.spell_out(package.tree(package.main))
         tabs.make_room_in_tables(package.tree(package.main), formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
         copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
@@ -74,12 +77,6 @@ def _accept_all(package: Package, token: str) -> bool:
     known = [each for each in revisions if each.scope is not Scope.UNKNOWN]
     resolve(package, known, Journal(package, recording=False), accept=True)
     return bool(revisions)
-
-
-def _strand_of(comments: list[Comment]) -> Strand:
-    """They stand for none of the text, but must not go missing unnoticed."""
-    text = "\n".join(each.text for each in comments).replace("[Picture]", "")
-    return Strand(text, [NO_POSITION] * len(text))
 
 
 def _prepare_comments(package: Package, token: str, *, shown: bool, balloons: bool) -> None:

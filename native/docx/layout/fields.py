@@ -7,10 +7,12 @@ from native.docx.index import source_of
 from native.docx.names import RUN, TEXT, Element, W, remove
 from native.docx.runs import set_text
 from native.docx.scan import Field
+from native.docx.source import Source
 from studio.content import Paragraph
 
 _PARTS = (W + "fldChar", W + "instrText", W + "delInstrText")
 _LEFT_TO_ENGINE = ("PAGE", "NUMPAGES", "FORMCHECKBOX")
+_ABOUT_PAGES = frozenset({"PAGE", "NUMPAGES", "PAGEREF", "SECTION", "SECTIONPAGES"})
 _RECOMPUTED = frozenset({"REF", "NOTEREF", "SEQ", "DATE", "TIME", "FILENAME", "USERNAME"})
 
 
@@ -35,6 +37,15 @@ def write_computed(paragraph: Paragraph) -> None:
         end.clear()
         end.tag = TEXT
         set_text(end, shown[end])
+
+
+def page_numbers(source: Source) -> list[tuple[int, int]]:
+    """The ranges of a paragraph's text that the engine works out for itself."""
+    scan, found = source.scan, []
+    for field in (each for each in scan.fields if each.words[0] in _ABOUT_PAGES):
+        start, end = (0, len(scan.text)) if field.end is None else scan.ranges.get(field.end, (0, len(scan.text)))
+        found.append((min(start, start if field.result_start is None else field.result_start), end))
+    return found
 
 
 def freeze(root: Element, bookmarks: set[str]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from native.docx.package import Package
-from studio.typesetting import Typeset
+from studio.typesetting import NO_REMEDIES, Remedies, Typeset
 
 
 @dataclass(frozen=True)
@@ -12,9 +12,10 @@ class WordPrintable:
     name: str
     token: str = field(repr=False)
 
-    def typeset(self, *, markup: bool, traced: bool, balloons: bool = True) -> Typeset:
+    def typeset(self, *, markup: bool, traced: bool, remedies: Remedies = NO_REMEDIES) -> Typeset:
         from native.docx.layout.copy import layout_copy
         from native.docx.layout.engine import lay_out
 
-        copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, balloons=balloons)
-        return lay_out(copy, balloons=balloons) or self.typeset(markup=markup, traced=traced, balloons=False)
+        copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, remedies=remedies)
+        typeset = lay_out(copy, balloons=not remedies.list_comments)
+        return typeset or self.typeset(markup=markup, traced=traced, remedies=remedies._replace(list_comments=True))

@@ -1,10 +1,12 @@
 """Works round two ways in which the engine lets a tab push text out of sight."""
 
+import re
+
 from lxml import etree
 
 from native.docx.index import source_of
 from native.docx.layout.labels import is_in_table
-from native.docx.layout.writing import isolate, put, twips
+from native.docx.layout.writing import cut, isolate, put, twips
 from native.docx.names import PPR, RPR, RUN, TEXT, VAL, Element, W, parent_of, remove
 from native.docx.runs import set_text
 from native.docx.schema import ensure_child
@@ -27,6 +29,15 @@ def clear_unused_stop(paragraph: Paragraph) -> None:
         for own in [each for each in tabs if each.get(W + "pos") == position]:
             remove(own)
         etree.SubElement(tabs, W + "tab", {VAL: "clear", W + "pos": position})
+
+
+def spell_out(root: Element) -> None:
+    """Some programs write a tab as a character of the text, where no room could be made for it."""
+    for leaf in [each for each in root.iter(TEXT) if "\t" in (each.text or "") and parent_of(each).tag == RUN]:
+        for piece in cut(leaf, re.split("(\t)", leaf.text or "")):
+            if piece.text == "\t":
+                piece.clear()
+                piece.tag = W + "tab"
 
 
 def make_room_in_tables(root: Element, width: float) -> None:

@@ -11,16 +11,36 @@ from itertools import product
 
 from native.docx.formatting import Formatting
 from native.docx.index import Index, source_of
+from native.docx.layout.fields import page_numbers
 from native.docx.layout.writing import set_colour
-from native.docx.names import RPR, RUN, TEXT_BOX, VAL, Element, W, ancestor, child, colour
+from native.docx.names import (
+    CELL,
+    FALLBACK,
+    ID,
+    PARAGRAPH,
+    RPR,
+    RUN,
+    TEXT_BOX,
+    VAL,
+    WP,
+    Element,
+    V,
+    W,
+    ancestor,
+    child,
+    colour,
+    is_on,
+)
 from native.docx.notes import NOTE_KINDS
 from native.docx.package import Package
 from native.docx.properties import read_properties
+from native.docx.scan import Scan
 from studio.content import OBJECT, Paragraph, Story
-from studio.typesetting import NO_POSITION, Strand
+from studio.typesetting import NO_POSITION, Strand, Stretch
 
 Places = Mapping[Element, tuple[int, int]]  # For each element that carries text: its position and its length.
 
+_NAMES = {"box": "Text box", "footnote": "Footnote", "endnote": "Endnote"}
 _NUDGES = sorted(product(range(8), repeat=3), key=max)[1:]
 
 
@@ -38,20 +58,39 @@ def places(index: Index) -> Places:
 @dataclass
 class _Draft:
     repeats: bool = False
+    name: str = ""
+    stretches: list[Stretch] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
     positions: "array[int]" = field(default_factory=lambda: array("i"))
     inks: dict[str, int] = field(default_factory=dict)  # By the true colour.
 
     def add(self, paragraph: Paragraph, known: Places) -> None:
-        offset = 0
-        for text, leaf in source_of(paragraph).scan.pieces:
+        offset, source = 0, source_of(paragraph)
+        computed = page_numbers(source)
+        for text, leaf in source.scan.pieces:
             shown = paragraph.inlines[offset].shown if text == OBJECT else text
             start, length = known.get(leaf, (NO_POSITION, 0))
+            here = len(self.positions), len(self.positions) + len(shown)
+            if any(low <= offset < high for low, high in computed):
+                self.stretches.append(Stretch(*here, "computed"))
+            self.stretches += _lines_through(leaf, *here)
             self.pieces.append(shown)
             self.positions.extend(range(start, start + length) if length == len(shown) else [start] * len(shown))
             offset += len(text)
         self.pieces.append("\n")
         self.positions.append(NO_POSITION)
+
+    def strand(self) -> Strand:
+        inks = frozenset(self.inks.values())
+        return Strand("".join(self.pieces), self.positions, inks, self.repeats, self.stretches, self.name)
+
+
+def _lines_through(leaf: Element, start: int, end: int) -> Iterator[Stretch]:
+    """They are all that tells a deletion from an insertion."""
+    properties = child(leaf.getparent(), RPR)
+    for line in () if properties is None else properties.iterchildren(W + "strike", W + "dstrike", W + "u"):
+        if (setting := line.get(VAL, "")) != "none" and (line.tag == W + "u" or is_on(setting)):
+            yield Stretch(start, end, "underlined" if line.tag == W + "u" else "struck")
 
 
 def trace(package: Package, known: Places, *, inked: bool) -> list[Strand]:
@@ -61,19 +100,42 @@ def trace(package: Package, known: Places, *, inked: bool) -> list[Strand]:
     parts = filter(None, [*package.story_parts(), package.related("styles")])
     used = (colour(each.get(VAL)) for part in parts for each in package.tree(part).iter(W + "color"))
     taken = {int(each[1:], 16) for each in used if each}
+    unseen = {each for part in package.story_parts() for each in _unseen(package.tree(part))}
     body = _Draft()
     drafts: dict[object, _Draft] = {"body": body}
     for story in content.stories:
         paragraphs = list(content.paragraphs_of(story))
         if story.kind in NOTE_KINDS and cited.isdisjoint(each.id for each in paragraphs):
             continue  # A note that nothing refers to is on no page.
-        for paragraph in paragraphs:
+        for paragraph in (each for each in paragraphs if source_of(each).element not in unseen):
             key = _strand_of(story, paragraph)
-            draft = drafts.get(key) or drafts.setdefault(key, _Draft(story.kind in ("header", "footer")))
+            if (draft := drafts.get(key)) is None:
+                draft = drafts[key] = _Draft(story.kind in ("header", "footer"), _NAMES.get(str(key), ""))
             draft.add(paragraph, known)
             if inked and draft is not body:
                 _ink(paragraph, draft, taken)
-    return [Strand("".join(d.pieces), d.positions, frozenset(d.inks.values()), d.repeats) for d in drafts.values()]
+    return [draft.strand() for draft in drafts.values()]
+
+
+def comments(package: Package, ids: set[str]) -> Strand:
+    """They stand for none of the text, but must not go missing. They are read from the copy, which hides nothing."""
+    root = package.related_tree("comments")
+    printed = [] if root is None else [each for each in root.iterchildren(W + "comment") if each.get(ID) in ids]
+    paragraphs = (each for comment in printed for each in comment.iter(PARAGRAPH) if ancestor(each, FALLBACK) is None)
+    text = "\n".join(Scan(each).text.replace(OBJECT, " ") for each in paragraphs)
+    return Strand(text, [NO_POSITION] * len(text), name="Comment")
+
+
+def _unseen(root: Element) -> Iterator[Element]:
+    """The paragraphs that Word keeps but does not print: in a cell merged into the one above, or in a hidden shape."""
+    for each in root.iter(W + "vMerge", WP + "docPr", V + "*"):
+        if each.tag == W + "vMerge":
+            holder = ancestor(each, CELL) if each.get(VAL) != "restart" else None
+        elif each.tag == WP + "docPr":
+            holder = each.getparent() if each.get("hidden") in ("1", "true") else None
+        else:
+            holder = each if "visibility:hidden" in each.get("style", "").replace(" ", "") else None
+        yield from () if holder is None else holder.iter(PARAGRAPH)
 
 
 def _strand_of(story: Story, paragraph: Paragraph) -> object:

@@ -57,3 +57,14 @@ def isolate(leaf: Element) -> Element:
     split_before(parent_of(leaf), leaf.getnext(), ids)
     split_before(parent_of(leaf), leaf, ids)
     return parent_of(leaf)
+
+
+def cut(leaf: Element, pieces: list[str]) -> list[Element]:
+    """Puts a text element for each piece that is not empty in the place of one."""
+    new = []
+    for piece in filter(None, pieces):
+        leaf.addprevious(text := leaf.makeelement(TEXT))
+        set_text(text, piece)
+        new.append(text)
+    remove(leaf)
+    return new

@@ -1,0 +1,81 @@
+"""Lets the sizes that a document fixes give way, where the engine would cut text off to keep them."""
+
+from lxml import etree
+
+from native.docx.layout.writing import put
+from native.docx.names import (
+    ALTERNATIVES,
+    CELL,
+    FALLBACK,
+    PARAGRAPH,
+    ROW,
+    SECTION,
+    TABLE,
+    TEXT_BOX,
+    WP,
+    A,
+    Element,
+    W,
+    ancestor,
+    child,
+    integer,
+    remove,
+)
+from native.docx.schema import ensure_child
+
+_USUAL_WIDTH, _USUAL_MARGIN = 12240, 1440  # In twentieths of a point, as are all lengths here.
+
+
+def make(root: Element) -> None:
+    for height in root.iter(W + "trHeight"):
+        height.set(W + "hRule", "atLeast")
+    etree.strip_elements(root, W + "noWrap", W + "tcFitText")
+    for box in [each for each in root.iter(TEXT_BOX) if ancestor(each, FALLBACK) is None]:
+        _unpack(box)
+    page = None
+    for each in reversed(list(root.iter(SECTION, TABLE))):  # A section's settings come at its end.
+        if each.tag == SECTION:
+            page = each
+        elif ancestor(each, CELL, TEXT_BOX) is None:
+            _narrow(each, page)
+
+
+def _unpack(box: Element) -> None:
+    """A box that should grow with its text does not for a table. Its content follows its paragraph instead."""
+    drawing, paragraph = ancestor(box, WP + "anchor", WP + "inline"), ancestor(box, PARAGRAPH)
+    if drawing is None or paragraph is None or child(box, TABLE) is None or len(list(drawing.iter(TEXT_BOX))) > 1:
+        return
+    if next(drawing.iter(A + "spAutoFit"), None) is None or drawing.find(f"{WP}docPr[@hidden='1']") is not None:
+        return
+    for block in reversed(box):
+        paragraph.addnext(block)
+    holders = list(drawing.iterancestors(W + "drawing", ALTERNATIVES, PARAGRAPH))
+    if inside := holders[: holders.index(paragraph)]:
+        remove(inside[-1])
+
+
+def _narrow(table: Element, page: Element | None) -> None:
+    """One that runs off the paper is brought within the margins."""
+    columns = table.findall(f"{W}tblGrid/{W}gridCol")
+    paper = _length(page, "pgSz", "w", _USUAL_WIDTH)
+    left, right = (_length(page, "pgMar", side, _USUAL_MARGIN) for side in ("left", "right"))
+    properties, room = ensure_child(table, W + "tblPr"), paper - left - right
+    widths = [integer(each.get(W + "w")) for each in columns]
+    stated = child(properties, W + "tblW")
+    is_overfull = stated is not None and stated.get(W + "type") == "pct" and integer(stated.get(W + "w")) > 5000
+    reach = left + _length(properties, "tblInd", "w", 0) + sum(widths)
+    if room <= 0 or sum(widths) <= 0 or (reach <= paper and not is_overfull):
+        return
+    scale = min(room / sum(widths), 1)
+    for column, width in zip(columns, widths, strict=True):
+        column.set(W + "w", str(round(width * scale)))
+    for width in table.findall(f"{ROW}/{CELL}/{W}tcPr/{W}tcW"):
+        remove(width)
+    put(properties, "tblW", w=str(round(sum(widths) * scale)), type="dxa")
+    put(properties, "tblInd", w="0", type="dxa")
+    put(properties, "tblLayout", type="fixed")
+
+
+def _length(properties: Element | None, name: str, attribute: str, default: int) -> int:
+    found = child(properties, W + name)
+    return default if found is None else integer(found.get(W + attribute), default)

@@ -1,0 +1,92 @@
+"""Lays a document out, and again with remedies if text was lost. What is lost even then goes on a closing page.
+
+A remedy is only for a document that needs it, since each takes the pages a little further from Word's.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
+
+from native.pdf import closing_page
+from native.pdf.file import UNPAINTED, PdfFile, runs_off, spare_fonts, with_pages_added
+from native.pdf.omissions import Passage, affected_passages, lost_words
+from native.pdf.pages import Word
+from studio.typesetting import NO_REMEDIES, Printable, Remedies, Typeset
+
+Result = TypeVar("Result")
+Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
+Pages = list[list[tuple[Word, int]]]
+
+
+class Aside(Protocol):
+    def __call__(self, task: Callable[[], Result], /) -> Steps[Result]:
+        """Does a long task that does not use the PDF library."""
+
+
+class Whole(NamedTuple):
+    pdf: bytes
+    typeset: Typeset
+    pages: Pages  # Those of the typeset.
+    added: list[list[Word]]  # The closing pages.
+    notice: str
+
+
+class _Attempt(NamedTuple):
+    remedies: Remedies
+    typeset: Typeset
+    pages: Pages
+    unpainted: set[str]
+    lost: int
+
+
+def complete(
+    printable: Printable, aside: Aside, *, markup: bool, traced: bool, show: Callable[[bytes], object] = id
+) -> Steps[Whole]:
+    """`show` is given the first PDF before it is checked, and the last if that is another."""
+
+    def attempt(remedies: Remedies, show: Callable[[bytes], object] = id) -> Steps[_Attempt]:
+        typeset = yield from aside(partial(printable.typeset, markup=markup, traced=traced, remedies=remedies))
+        for page in typeset.balloon_pages:
+            yield True
+            if runs_off(typeset.pdf, [page]):
+                return (yield from attempt(remedies._replace(list_comments=True), show))
+        show(typeset.pdf)
+        pages, unpainted = yield from _read(typeset.pdf)
+        lost = yield from aside(partial(lost_words, pages, typeset))
+        return _Attempt(remedies, typeset, pages, unpainted, lost.total())
+
+    best = first = yield from attempt(NO_REMEDIES, show)
+    if best.unpainted and (fonts := spare_fonts(best.unpainted)):
+        best = yield from attempt(best.remedies._replace(fonts=fonts))
+    if best.typeset.balloon_pages and any(ink == UNPAINTED for page in best.pages for _, ink in page):
+        other = yield from attempt(best.remedies._replace(list_comments=True))
+        best = other if other.lost < best.lost else best
+    if best.lost:
+        other = yield from attempt(best.remedies._replace(make_room=True))
+        best = other if other.lost < best.lost else best
+    passages = (yield from aside(partial(affected_passages, best.pages, best.typeset))) if best.lost else []
+    whole = yield from _closed(best, passages)
+    if whole.pdf is not first.typeset.pdf:
+        show(whole.pdf)
+    return whole
+
+
+def _closed(best: _Attempt, passages: list[Passage]) -> Steps[Whole]:
+    if not passages:
+        return Whole(best.typeset.pdf, best.typeset, best.pages, [], "")
+    pdf = with_pages_added(best.typeset.pdf, closing_page.html(passages))
+    added, _ = yield from _read(pdf, start=len(best.pages))
+    notice = closing_page.notice(passages, len(best.pages) + 1, lost_words(best.pages + added, best.typeset))
+    return Whole(pdf, best.typeset, best.pages, [[word for word, _ in page] for page in added], notice)
+
+
+def _read(pdf: bytes, start: int = 0) -> Steps[tuple[Pages, set[str]]]:
+    pages, unpainted = [], set()
+    with closing(PdfFile(pdf)) as file:
+        for page in range(start, len(file.sizes)):
+            yield True
+            pages.append(file.words(page))
+            if any(ink == UNPAINTED for _, ink in pages[-1]):
+                unpainted |= file.unpainted(page)
+    return pages, unpainted
