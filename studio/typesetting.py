@@ -1,9 +1,11 @@
 """A document laid out as pages, whatever its format."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 NO_POSITION = -1
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 class Stretch(NamedTuple):

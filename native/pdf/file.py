@@ -1,6 +1,7 @@
 """An open PDF. The library is not safe for threads, so only one may use this module."""
 
 import io
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -65,7 +66,7 @@ class PdfFile:
 
     def unpainted(self, page: int) -> set[str]:
         """The characters that can be found but not seen."""
-        blocks = self._document[page].get_textpage(flags=0).extractDICT()["blocks"]
+        blocks = self._document[page].get_textpage(flags=pymupdf.TEXT_PRESERVE_LIGATURES).extractDICT()["blocks"]
         spans = (span for block in blocks for line in block.get("lines", ()) for span in line["spans"])
         return {each for span in spans if not span["alpha"] for each in span["text"] if not each.isspace()}
 
@@ -112,10 +113,13 @@ def spare_fonts(characters: Iterable[str]) -> tuple[SpareFont, ...]:
     """From those that come with the library, which cover nearly every script."""
     first = pymupdf.Font("cjk")
     found: dict[str, tuple[pymupdf.Font, set[str]]] = {}
-    for character in sorted(characters):
-        font = pymupdf.Font()
-        glyph, font.this = mupdf.fz_encode_character_with_fallback(first.this, ord(character), 0, 0)
-        if glyph:
+    # Letters come first: punctuation and vowel signs belong to no script, and take the font of the letters.
+    for character in sorted(characters, key=lambda each: (unicodedata.category(each) != "Lo", each)):
+        font = next((each for each, _ in found.values() if each.has_glyph(ord(character))), None)
+        if font is None:
+            font = pymupdf.Font()
+            _, font.this = mupdf.fz_encode_character_with_fallback(first.this, ord(character), 0, 0)
+        if font.has_glyph(ord(character)):
             found.setdefault(font.name, (font, set()))[1].add(character)
     fonts = (SpareFont(name, _as_truetype(font), frozenset(own)) for name, (font, own) in found.items())
     return tuple(each for each in fonts if truetype.is_truetype(each.data))

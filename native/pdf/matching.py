@@ -18,7 +18,7 @@ from rapidfuzz.distance import Prefix
 
 from native.pdf.pages import Word
 from studio.diff import IDEOGRAPHS, differences
-from studio.typesetting import NO_POSITION, Strand, Typeset
+from studio.typesetting import NO_POSITION, RIGHT_TO_LEFT, Strand, Typeset
 
 _CONVINCING = 20  # So many characters in a row do not agree by chance.
 _MOST_OF_A_LINE = 2 / 3
@@ -26,7 +26,6 @@ _SLACK = 8  # Characters: the room that a page number or a lost symbol can take.
 _PHRASE = 4
 _PASSES = 8
 _TOKEN = re.compile(rf"[^\W{IDEOGRAPHS}]+|\S")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LEADER = re.compile(r"\.{4,}")
 _LOOK_ALIKES = {"\u2010": "-", "\u2011": "-", "\u00ad": " ", "\u200b": " ", "\u200e": " ", "\u200f": " ", "\ufeff": " "}
 
@@ -98,7 +97,7 @@ def _in_reading_order(members: list[tuple[int, int]], pages: list[list[Word]]) -
     ordered = []
     for _, group in groupby(members, lambda each: (each[0], pages[each[0]][each[1]].line)):
         line = list(group)
-        backwards = sum(_RIGHT_TO_LEFT.search(pages[page][index].text) is not None for page, index in line)
+        backwards = sum(RIGHT_TO_LEFT.search(pages[page][index].text) is not None for page, index in line)
         ordered += sorted(line, key=lambda each: -pages[each[0]][each[1]].left) if 2 * backwards > len(line) else line
     return ordered
 

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from native.pdf.file import UNPAINTED
 from native.pdf.pages import Word
-from studio.typesetting import Strand, Stretch, Typeset
+from studio.typesetting import RIGHT_TO_LEFT, Strand, Stretch, Typeset
 
 Pages = Iterable[Sequence[tuple[Word, int]]]
 
-_SPACED = "a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0370-\u0373\u0376-\u037d\u0386\u0388-\u0481\u048a-\u0556\u0561-\u0587\u1e00-\u1fbc"
+_SPACED = (  # The Latin, Greek, Cyrillic and Armenian letters.
+    "a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1fbc\u0386\u0388-\u0481\u048a-\u0556\u0561-\u0587"
+)
 # Words, figures and tick boxes. Other scripts go letter by letter: they have no spaces, or are drawn out of order.
 _CHECKED = re.compile(rf"[{_SPACED}]+|[0-9]+|[^\W_]|[\u2610-\u2612]")
 _OPENING = 12  # So many characters of a paragraph are enough to find where it goes on after a page break.
@@ -47,22 +49,31 @@ def affected_passages(pages: Pages, typeset: Typeset) -> list[Passage]:
     words = [_written(each) for each in passages]
     suspects = [at for at, own in enumerate(words) if not lost.keys().isdisjoint(own)]
     affected = set()
+    scattered = Counter(_unordered(" ".join(word.text for page in pages for word, ink in page if ink != UNPAINTED)))
     # The longest go first, since a short one can be part of another.
     for at in sorted(suspects, key=lambda at: -len(words[at])):
-        if (rest := _without(unclaimed, "".join(words[at]))) is None:
-            affected.add(at)
-        else:
+        if (rest := _without(unclaimed, "".join(words[at]))) is not None:
             unclaimed = rest
+        elif RIGHT_TO_LEFT.search(passages[at].text) and (own := Counter(_unordered(passages[at].text))) <= scattered:
+            scattered -= own
+        else:
+            affected.add(at)
     unexplained = lost - Counter(word for at in affected for word in words[at])
     affected.update(at for at in suspects if not unexplained.keys().isdisjoint(words[at]))
     return [passages[at] for at in sorted(affected)]
+
+
+def _unordered(text: str) -> Iterator[str]:
+    """Words in a form that does not depend on which way they were read."""
+    bare = "".join(each for each in _plain(text) if unicodedata.category(each) not in ("Mn", "Cf"))
+    return ("".join(sorted(word)) for word in re.findall(rf"[0-9]+|[{_SPACED}]+|[^\W\d_{_SPACED}]+", bare))
 
 
 def _without(printed: str, text: str) -> str | None:
     """What is left once some text is taken out, or None if not all of it is there. Page breaks may interrupt it."""
     done = ""
     for _ in range(_MOST_BREAKS):
-        if not (length := _longest_opening(printed, text)) >= min(_OPENING, len(text)):
+        if (length := _longest_opening(printed, text)) < min(_OPENING, len(text)):
             break
         before, _, printed = printed.partition(text[:length])
         done += f"{before} "
@@ -103,4 +114,8 @@ def _written(source: Strand | Passage) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return _CHECKED.findall(unicodedata.normalize("NFKC", text.replace("\u00ad", "")).casefold())
+    return _CHECKED.findall(_plain(text))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.replace("\u00ad", "")).casefold()

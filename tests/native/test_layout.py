@@ -1,4 +1,5 @@
 import pickle
+from collections import Counter
 from contextlib import closing
 from itertools import pairwise
 
@@ -7,14 +8,18 @@ import pytest
 
 from native.docx.document import WordDocument
 from native.docx.sample import sample_agreement
+from native.pdf.closing_page import HEADING
 from native.pdf.file import PdfFile
 from native.pdf.matching import place_words
 from native.pdf.output import exported
 from studio.content import UNTRACKED
+from studio.typesetting import Remedies
 from surfaces.palette import AuthorColours
 from tests.native.test_numbering import LEVELS, item, lists
 from tests.support.documents import (
+    LIST,
     ME,
+    NUMBERED,
     docx,
     edited,
     field,
@@ -33,9 +38,25 @@ from tests.support.documents import (
     xml_of,
 )
 from tests.support.outside_tools import corpus_files
-from tests.support.pages import missing_numbers, numbered_openings, page_texts, pdf_of, pdf_text
+from tests.support.pages import (
+    missing_numbers,
+    missing_text,
+    numbered_openings,
+    page_texts,
+    painted_text,
+    pdf_of,
+    pdf_text,
+)
 
 WIDE = '<tblPr><tblW w="8000" type="dxa"/><tblLayout type="fixed"/></tblPr>'
+OFF_THE_PAGE = '<ind left="14000" right="-9000"/>'
+RARE_SCRIPT = "𐌲𐌿𐍄"
+# The files that need a closing page, with markup or without. For any other, one would be a false alarm.
+OVERFULL = {
+    "word-Comment035.docx": (True, False),
+    "word-Comment042.docx": (True, False),
+    "rtl-arabic-comments.docx": (False,),
+}
 
 
 def wide_table(*rows):
@@ -43,7 +64,8 @@ def wide_table(*rows):
 
 
 def placed(document, *, markup=True, balloons=True):
-    typeset = pickle.loads(pickle.dumps(document.printable())).typeset(markup=markup, traced=True, balloons=balloons)
+    printable = pickle.loads(pickle.dumps(document.printable()))
+    typeset = printable.typeset(markup=markup, traced=True, remedies=Remedies(list_comments=not balloons))
     with closing(PdfFile(typeset.pdf)) as file:
         return place_words([file.words(page) for page in range(len(file.sizes))], typeset)
 
@@ -66,14 +88,25 @@ def rules_in(pdf, word):
 
 
 @pytest.mark.parametrize("path", corpus_files("**/*.docx"))
-def test_the_clause_numbers_on_the_pages_are_the_review_views(corpus, path):
+def test_the_pages_have_all_the_text_and_the_review_views_clause_numbers(corpus, path):
     document = read(path.read_bytes())
     content = document.content
     # With no change and no comment, the two copies are one and the same.
     for markup in (True, False) if content.changes or content.threads else (False,):
+        pdf, notice = exported(document.printable(), markup=markup)
         if openings := numbered_openings(content, markup=markup):
-            pdf = document.printable().typeset(markup=markup, traced=False).pdf
             assert missing_numbers(openings, pdf) == []
+        assert missing_text(content, pdf, markup=markup) == []
+        assert bool(notice) == (markup in OVERFULL.get(path.name, ()))
+
+
+def test_that_check_notices_text_that_is_cut_off_or_not_painted():
+    document = opened("Whole", p("Indemnity", OFF_THE_PAGE))
+    unmended = document.printable().typeset(markup=False, traced=False).pdf
+    assert "indemnity" in missing_text(document.content, unmended, markup=False)
+    document = opened(f"Whole {RARE_SCRIPT}")
+    unmended = document.printable().typeset(markup=False, traced=False).pdf
+    assert missing_text(document.content, unmended, markup=False) == sorted(RARE_SCRIPT)
 
 
 def test_that_check_notices_a_wrong_number():
@@ -162,10 +195,140 @@ def test_a_tab_in_a_cell_cuts_no_text_off():
     assert pdf_text(pdf_of(document, markup=False)) == f"(a) {text}x End"
 
 
-def test_text_that_the_engine_drops_is_reported():
-    assert exported(opened("Whole", "text").printable(), markup=False).warning == ""
-    off_the_page = p("Indemnity", '<ind left="14000" right="-9000"/>')
-    assert "“indemnity”" in exported(opened("Whole", off_the_page).printable(), markup=False).warning
+def in_place(document, *, markup=False):
+    """The painted text of a PDF that needed no closing page."""
+    pdf, notice = exported(document.printable(), markup=markup)
+    assert (notice, HEADING in pdf_text(pdf)) == ("", False)
+    return painted_text(pdf)
+
+
+def closing_text(document, *, markup=False):
+    return pdf_text(pdf_of(document, markup=markup)).partition("is given whole. ")[2]
+
+
+def shape(content, *, body="", named=""):
+    """A floating text box, two inches wide and a third of an inch high."""
+    size, office = 'cx="1828800" cy="304800"', "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
+    place = "".join(
+        f'<wp:position{axis} relativeFrom="{edge}"><wp:posOffset>300000</wp:posOffset></wp:position{axis}>'
+        for axis, edge in (("H", "column"), ("V", "paragraph"))
+    )
+    return (
+        f'<r><drawing><wp:anchor behindDoc="0">{place}<wp:extent {size}/><wp:wrapNone/><wp:docPr id="1" {named}/>'
+        f'<a:graphic><a:graphicData uri="{office}"><wps:wsp xmlns:wps="{office}"><wps:spPr><a:xfrm><a:ext {size}/>'
+        f'</a:xfrm><a:prstGeom prst="rect"/></wps:spPr><wps:txbx><txbxContent>{content}</txbxContent></wps:txbx>'
+        f"<wps:bodyPr>{body}</wps:bodyPr></wps:wsp></a:graphicData></a:graphic></wp:anchor></drawing></r>"
+    )
+
+
+@pytest.mark.parametrize("text", ["契約書", "계약서", "☐☒", "➢", "สัญญา", "अनुबंध", "ውል", "العقد،", RARE_SCRIPT])
+def test_any_script_is_painted_in_its_place(text):
+    cells = wide_table(row(f"Cell {text}"))
+    document = opened(f"One {text} two{note_reference(1)}", cells, footnotes=footnote(1, text), header=f"Top {text}")
+    found = Counter(in_place(document))
+    assert all(found[each] >= 4 for each in text)
+
+
+def test_a_spare_fonts_glyphs_keep_their_shapes():
+    with pymupdf.open(stream=pdf_of(opened(p(r("☐☒", '<sz val="144"/>'))), markup=False)) as file:
+        boxes = (file[0].search_for(each)[0] for each in "☐☒")
+        empty, crossed = (sum(each < 128 for each in file[0].get_pixmap(clip=box).samples) / 3 for box in boxes)
+    assert 200 < empty < 0.85 * crossed < 2000
+
+
+def test_a_comment_and_a_number_in_a_cell_can_be_in_any_script():
+    numbering = LIST.replace('"%1."', '"第%1条"')
+    document = opened(wide_table(row(p("Fees", NUMBERED))), "End", numbering=numbering)
+    document.add_comment(span(document.content, "End"), "同意", ME)
+    found = in_place(document, markup=True).replace(" ", "")
+    assert "第1条Fees" in found
+    assert "同意" in found
+
+
+def test_a_forms_tick_box_is_printed_in_a_cell():
+    data = '<ffData><checkBox><default val="1"/></checkBox></ffData></fldChar>'
+    box = field("FORMCHECKBOX").replace('"begin"/>', f'"begin">{data}')
+    assert in_place(opened(wide_table(row(f"Agreed {box}")), "End")) == "Agreed ☒ End"
+
+
+def test_a_right_to_left_line_with_a_tab_keeps_its_order():
+    words = r("אחד", "<rtl/>") + "<r><tab/></r>" + r("שניים ", "<rtl/>") + r("שלושה", "<b/><rtl/>")
+    (page,) = placed(opened(p(words, '<bidi/><ind left="700" hanging="700"/>')))
+    assert [word.text for word in sorted(page, key=lambda each: -each.left)] == ["אחד", "שניים", "שלושה"]
+
+
+LONG = " ".join(f"word{n}" for n in range(60))
+FIXED_SIZES = {
+    "row height": wide_table(row(LONG, properties='<trHeight val="240" hRule="exact"/>')),
+    "no wrapping": table(row(f"<tc><tcPr><noWrap/></tcPr>{p(LONG)}</tc>", "x")),
+    "wider than the paper": wide_table(row("a", "b", "c", LONG)).replace('w="8000"', 'w="16000"'),
+    "tab as a character": wide_table(row("\t\t\t" + LONG, "x")),
+    "table in a box": p(shape(table(*map(row, LONG.split()[:9])) + p(LONG), body="<a:spAutoFit/>")),
+    "box in a cell": wide_table(row(p(shape(p(LONG))))),
+}
+
+
+@pytest.mark.parametrize("block", FIXED_SIZES.values(), ids=list(FIXED_SIZES))
+def test_a_fixed_size_gives_way_to_the_text(block):
+    assert LONG in in_place(opened(block, "End"))
+
+
+def test_a_fixed_size_holds_when_nothing_is_lost():
+    low = row("Low", properties='<trHeight val="200" hRule="exact"/>')
+    tops = {word.text: word.top for word in placed(opened(wide_table(low, low.replace("Low", "Next")), "End"))[0]}
+    assert tops["Next"] - tops["Low"] == pytest.approx(10, abs=1)
+
+
+def test_what_still_does_not_fit_is_given_whole_on_a_closing_page():
+    document = opened("Fits", p(shape(p("Short") + p(f"&lt;b&gt; &amp;amp; {LONG} 契約"))), "word59 fits too")
+    pdf, notice = exported(document.printable(), markup=False)
+    assert notice == "The layout cut off text in 1 paragraph. Page 2, added at the end, gives it whole."
+    assert page_texts(pdf)[1].startswith(HEADING)
+    assert closing_text(document) == f"Text box <b> &amp; {LONG} 契約"
+    assert len(pdf) < 200_000
+
+
+@pytest.mark.parametrize("lost", ["5,000", "no", "the"])
+def test_a_figure_or_a_short_word_is_missed_even_if_it_is_part_of_another(lost):
+    assert closing_text(opened("Another notice of 15,0001", p(lost, OFF_THE_PAGE))) == f"Main text {lost}"
+
+
+def test_the_closing_page_leaves_out_a_paragraph_that_only_runs_over_a_page():
+    long = " ".join(f"the term{n}" for n in range(900))
+    assert closing_text(opened(long, p("the end", OFF_THE_PAGE), footer="Draft")) == "Main text the end"
+
+
+def test_the_closing_page_tells_a_deletion_from_an_insertion():
+    document = opened("Whole", p("Pay {-late-} {+early+}", OFF_THE_PAGE))
+    with pymupdf.open(stream=pdf_of(document, markup=True)) as file:
+        file.delete_page(0)
+        last = file.tobytes()
+    (struck,), (underlined,) = rules_in(last, "late"), rules_in(last, "early")
+    assert struck < 0.7 < underlined
+    assert closing_text(document) == "Main text Pay early"
+
+
+def test_a_letter_that_no_font_has_is_reported():
+    assert "“\U00030000” could not be drawn" in exported(opened("A \U00030000").printable(), markup=False).warning
+
+
+def test_what_word_would_not_print_is_no_omission():
+    merged = (
+        f"<tc><tcPr><vMerge{kind}/></tcPr>{p(text)}</tc>" for kind, text in ((' val="restart"', "Top"), ("", "Under"))
+    )
+    bookmark = '<bookmarkStart id="1" name="here"/><bookmarkEnd id="1"/>'
+    numbers = bookmark + field("PAGE", "77") + field("PAGEREF here", "xiv")
+    hidden = r("Secret", "<vanish/>"), shape(p(LONG), named='hidden="1"')
+    found = in_place(opened(wide_table(*map(row, merged)), p(numbers), *map(p, hidden), "End"))
+    assert not {"Secret", "word59", "77"} & set(found.split())
+
+
+def test_a_comments_hidden_text_does_not_reach_the_closing_page():
+    document = opened("Pay", p("Indemnity", OFF_THE_PAGE))
+    document.add_comment(span(document.content, "Pay"), "Fine", ME)
+    secret = prefixed(r("Walkaway", "<vanish/>"))
+    document = read(edited(document.to_bytes(), "</w:p>", f"{secret}</w:p>", "word/comments.xml"))
+    assert closing_text(document, markup=True) == "Main text Indemnity"
 
 
 @pytest.mark.parametrize("markup", [True, False])

@@ -1,6 +1,7 @@
 """Reads PDFs for tests, with none of the product's own matching."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter
 
@@ -26,6 +27,35 @@ def pdf_text(pdf):
 
 def _squeezed(text):
     return re.sub(r"[—\s\u00ad\u200b]", "", text).upper().replace("\u2011", "-").replace("\u2010", "-")
+
+
+def _letters(text):
+    return re.findall(r"[^\W\d_]+|[☐☑☒]", unicodedata.normalize("NFKC", text.replace("\u00ad", "")).casefold())
+
+
+def painted_text(pdf):
+    """Leaves out what can be found but not seen."""
+    with pymupdf.open(stream=pdf) as file:
+        blocks = [block for page in file for block in page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]]
+    lines = (line["spans"] for block in blocks for line in block["lines"])
+    return " ".join(" ".join("".join(each["text"] for each in line if each["alpha"]) for line in lines).split())
+
+
+def missing_text(content, pdf, *, markup):
+    """The words of the body, with its tables and text boxes, that are not painted, and the letters painted too seldom."""
+    shown = []
+    for paragraph in content.paragraphs_of(content.body):
+        offset = 0
+        for span in paragraph.look().spans:
+            if not span.look.hidden and offset not in paragraph.inlines:
+                is_whole = markup or not paragraph.marks
+                kept = (each for at, each in enumerate(span.text, offset) if not paragraph.is_marked(at, "deleted"))
+                shown.append(span.text if is_whole else "".join(kept))
+            offset += span.length
+    wanted, painted = _letters(" ".join(shown)), _letters(painted_text(pdf))
+    solid = "".join(painted)
+    words = [word for word in set(wanted) - set(painted) if word.isascii() and word not in solid]
+    return sorted(words) + sorted(Counter("".join(wanted)) - Counter(solid))
 
 
 def numbered_openings(content, *, markup):

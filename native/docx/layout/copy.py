@@ -12,7 +12,7 @@ from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.inferred import read_author
 from native.docx.journal import Journal
-from native.docx.layout import fields, fonts, labels, notes, room, tabs, tracing
+from native.docx.layout import direction, fields, fonts, labels, notes, room, tabs, tracing
 from native.docx.layout.markup import Marker, remove_tracking
 from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
 from native.docx.package import Package
@@ -44,6 +44,7 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, rem
             number = labels.write_out(paragraph)
             fields.write_computed(paragraph)
             tabs.clear_unused_stop(paragraph)
+            direction.keep_in_order(paragraph)
             marker.mark(paragraph, number)
             numbers += [] if number is None else [number]
         for part in revised_parts(package):

@@ -11,7 +11,7 @@ from native.docx.source import Source
 from studio.content import Paragraph
 
 _PARTS = (W + "fldChar", W + "instrText", W + "delInstrText")
-_LEFT_TO_ENGINE = ("PAGE", "NUMPAGES", "FORMCHECKBOX")
+_LEFT_TO_ENGINE = ("PAGE", "NUMPAGES")
 _ABOUT_PAGES = frozenset({"PAGE", "NUMPAGES", "PAGEREF", "SECTION", "SECTIONPAGES"})
 _RECOMPUTED = frozenset({"REF", "NOTEREF", "SEQ", "DATE", "TIME", "FILENAME", "USERNAME"})
 

@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from native.docx.layout.unseen import unseen
 from native.docx.layout.writing import put
 from native.docx.names import (
     ALTERNATIVES,
@@ -32,6 +33,8 @@ def make(root: Element) -> None:
     etree.strip_elements(root, W + "noWrap", W + "tcFitText")
     for box in [each for each in root.iter(TEXT_BOX) if ancestor(each, FALLBACK) is None]:
         _unpack(box)
+    for anchor in (each for each in root.iter(WP + "anchor") if ancestor(each, CELL) is not None):
+        anchor.set("behindDoc", "1")  # What is still misplaced must not cover the text.
     page = None
     for each in reversed(list(root.iter(SECTION, TABLE))):  # A section's settings come at its end.
         if each.tag == SECTION:
@@ -41,11 +44,12 @@ def make(root: Element) -> None:
 
 
 def _unpack(box: Element) -> None:
-    """A box that should grow with its text does not for a table. Its content follows its paragraph instead."""
+    """The engine misplaces a box in a cell, and does not grow one for a table. Its content moves out."""
     drawing, paragraph = ancestor(box, WP + "anchor", WP + "inline"), ancestor(box, PARAGRAPH)
-    if drawing is None or paragraph is None or child(box, TABLE) is None or len(list(drawing.iter(TEXT_BOX))) > 1:
+    if drawing is None or paragraph is None or len(list(drawing.iter(TEXT_BOX, A + "blip"))) > 1:
         return
-    if next(drawing.iter(A + "spAutoFit"), None) is None or drawing.find(f"{WP}docPr[@hidden='1']") is not None:
+    should_grow = child(box, TABLE) is not None and next(drawing.iter(A + "spAutoFit"), None) is not None
+    if not (should_grow or ancestor(box, CELL) is not None) or next(unseen(drawing), None) is not None:
         return
     for block in reversed(box):
         paragraph.addnext(block)

@@ -12,9 +12,9 @@ from itertools import product
 from native.docx.formatting import Formatting
 from native.docx.index import Index, source_of
 from native.docx.layout.fields import page_numbers
+from native.docx.layout.unseen import unseen
 from native.docx.layout.writing import set_colour
 from native.docx.names import (
-    CELL,
     FALLBACK,
     ID,
     PARAGRAPH,
@@ -22,9 +22,7 @@ from native.docx.names import (
     RUN,
     TEXT_BOX,
     VAL,
-    WP,
     Element,
-    V,
     W,
     ancestor,
     child,
@@ -100,21 +98,22 @@ def trace(package: Package, known: Places, *, inked: bool) -> list[Strand]:
     parts = filter(None, [*package.story_parts(), package.related("styles")])
     used = (colour(each.get(VAL)) for part in parts for each in package.tree(part).iter(W + "color"))
     taken = {int(each[1:], 16) for each in used if each}
-    unseen = {each for part in package.story_parts() for each in _unseen(package.tree(part))}
+    unprinted = {each for part in package.story_parts() for each in unseen(package.tree(part))}
     body = _Draft()
     drafts: dict[object, _Draft] = {"body": body}
     for story in content.stories:
         paragraphs = list(content.paragraphs_of(story))
         if story.kind in NOTE_KINDS and cited.isdisjoint(each.id for each in paragraphs):
             continue  # A note that nothing refers to is on no page.
-        for paragraph in (each for each in paragraphs if source_of(each).element not in unseen):
+        for paragraph in (each for each in paragraphs if source_of(each).element not in unprinted):
             key = _strand_of(story, paragraph)
             if (draft := drafts.get(key)) is None:
                 draft = drafts[key] = _Draft(story.kind in ("header", "footer"), _NAMES.get(str(key), ""))
             draft.add(paragraph, known)
             if inked and draft is not body:
                 _ink(paragraph, draft, taken)
-    return [draft.strand() for draft in drafts.values()]
+    # Text boxes go last. Of two paragraphs that say the same, the later is taken for the one that was cut off.
+    return [drafts[key].strand() for key in sorted(drafts, key=lambda key: key == "box")]
 
 
 def comments(package: Package, ids: set[str]) -> Strand:
@@ -124,18 +123,6 @@ def comments(package: Package, ids: set[str]) -> Strand:
     paragraphs = (each for comment in printed for each in comment.iter(PARAGRAPH) if ancestor(each, FALLBACK) is None)
     text = "\n".join(Scan(each).text.replace(OBJECT, " ") for each in paragraphs)
     return Strand(text, [NO_POSITION] * len(text), name="Comment")
-
-
-def _unseen(root: Element) -> Iterator[Element]:
-    """The paragraphs that Word keeps but does not print: in a cell merged into the one above, or in a hidden shape."""
-    for each in root.iter(W + "vMerge", WP + "docPr", V + "*"):
-        if each.tag == W + "vMerge":
-            holder = ancestor(each, CELL) if each.get(VAL) != "restart" else None
-        elif each.tag == WP + "docPr":
-            holder = each.getparent() if each.get("hidden") in ("1", "true") else None
-        else:
-            holder = each if "visibility:hidden" in each.get("style", "").replace(" ", "") else None
-        yield from () if holder is None else holder.iter(PARAGRAPH)
 
 
 def _strand_of(story: Story, paragraph: Paragraph) -> object:
