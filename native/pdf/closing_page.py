@@ -1,8 +1,8 @@
 """The wording of the page that sets out what the layout cut off, and of the notice about it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from native.pdf.omissions import Passage
 from studio.wording import counted
@@ -31,15 +31,17 @@ def _pieces(passage: Passage) -> Iterator[str]:
     edges = {0, len(passage.text), *(edge for each in passage.stretches for edge in (each.start, each.end))}
     for start, end in pairwise(sorted(edges)):
         piece = escape("".join(each if each >= " " else " " for each in passage.text[start:end]))
+        piece = piece.replace("&amp;", "<span>&amp;</span>")  # The library reads entities twice.
         kinds = {each.kind for each in passage.stretches if each.start <= start < each.end}
         # The library draws one line only, and a deletion must not pass for an insertion.
         tag = next((tag for kind, tag in _TAGS.items() if kind in kinds), "span")
         yield f"<{tag}>{piece}</{tag}>"
 
 
-def notice(passages: Sequence[Passage], page: int, still_lost: Iterable[str]) -> str:
+def notice(passages: Sequence[Passage], page: int, fontless: set[str]) -> str:
     told = f"The layout cut off text in {counted(len(passages), 'paragraph')}. Page {page:,}, added at the end, "
     told += f"gives {'it' if len(passages) == 1 else 'them'} whole."
-    if quoted := ", ".join(f"“{word}”" for word in islice(still_lost, _MOST_QUOTED)):
-        told += f" Even there, {quoted} could not be drawn. Print the document from Word."
+    blank = sorted(fontless.intersection("".join(each.text for each in passages)))
+    if quoted := ", ".join(f"“{each}”" for each in blank[:_MOST_QUOTED]):
+        told += f" There is no font for {quoted}. Print the document from Word."
     return told

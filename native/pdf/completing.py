@@ -3,6 +3,7 @@
 A remedy is only for a document that needs it, since each takes the pages a little further from Word's.
 """
 
+from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import partial
@@ -10,13 +11,12 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from native.pdf import closing_page
 from native.pdf.file import UNPAINTED, PdfFile, runs_off, spare_fonts, with_pages_added
-from native.pdf.omissions import Passage, affected_passages, lost_words
+from native.pdf.omissions import Pages, Passage, affected_passages, clipped_words, lost_words
 from native.pdf.pages import Word
 from studio.typesetting import NO_REMEDIES, Printable, Remedies, Typeset
 
 Result = TypeVar("Result")
 Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
-Pages = list[list[tuple[Word, int]]]
 
 
 class Aside(Protocol):
@@ -37,7 +37,8 @@ class _Attempt(NamedTuple):
     typeset: Typeset
     pages: Pages
     unpainted: set[str]
-    lost: int
+    clipped: Counter[str]
+    lost: int  # How many words.
 
 
 def complete(
@@ -52,9 +53,9 @@ def complete(
             if runs_off(typeset.pdf, [page]):
                 return (yield from attempt(remedies._replace(list_comments=True), show))
         show(typeset.pdf)
-        pages, unpainted = yield from _read(typeset.pdf)
+        pages, unpainted, clipped = yield from _read(typeset.pdf)
         lost = yield from aside(partial(lost_words, pages, typeset))
-        return _Attempt(remedies, typeset, pages, unpainted, lost.total())
+        return _Attempt(remedies, typeset, pages, unpainted, clipped, (lost | clipped).total())
 
     best = first = yield from attempt(NO_REMEDIES, show)
     if best.unpainted and (fonts := spare_fonts(best.unpainted)):
@@ -65,7 +66,9 @@ def complete(
     if best.lost:
         other = yield from attempt(best.remedies._replace(make_room=True))
         best = other if other.lost < best.lost else best
-    passages = (yield from aside(partial(affected_passages, best.pages, best.typeset))) if best.lost else []
+    passages = (
+        (yield from aside(partial(affected_passages, best.pages, best.typeset, best.clipped))) if best.lost else []
+    )
     whole = yield from _closed(best, passages)
     if whole.pdf is not first.typeset.pdf:
         show(whole.pdf)
@@ -76,17 +79,19 @@ def _closed(best: _Attempt, passages: list[Passage]) -> Steps[Whole]:
     if not passages:
         return Whole(best.typeset.pdf, best.typeset, best.pages, [], "")
     pdf = with_pages_added(best.typeset.pdf, closing_page.html(passages))
-    added, _ = yield from _read(pdf, start=len(best.pages))
-    notice = closing_page.notice(passages, len(best.pages) + 1, lost_words(best.pages + added, best.typeset))
+    added, _, _ = yield from _read(pdf, start=len(best.pages))
+    fontless = best.unpainted.difference(*(font.characters for font in best.remedies.fonts))
+    notice = closing_page.notice(passages, len(best.pages) + 1, fontless)
     return Whole(pdf, best.typeset, best.pages, [[word for word, _ in page] for page in added], notice)
 
 
-def _read(pdf: bytes, start: int = 0) -> Steps[tuple[Pages, set[str]]]:
-    pages, unpainted = [], set()
+def _read(pdf: bytes, start: int = 0) -> Steps[tuple[Pages, set[str], Counter[str]]]:
+    pages, unpainted, clipped = [], set(), Counter[str]()
     with closing(PdfFile(pdf)) as file:
         for page in range(start, len(file.sizes)):
             yield True
             pages.append(file.words(page))
+            clipped += clipped_words(pages[-1], file.all_text(page))
             if any(ink == UNPAINTED for _, ink in pages[-1]):
                 unpainted |= file.unpainted(page)
-    return pages, unpainted
+    return pages, unpainted, clipped

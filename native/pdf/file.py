@@ -64,6 +64,10 @@ class PdfFile:
             found.append((Word(left, top, right, bottom, word, lines.get((block, line), -1)), ink))
         return found
 
+    def all_text(self, page: int) -> str:
+        """With what is drawn off the paper, or beyond the edge of its cell."""
+        return str(self._document[page].get_textpage(pymupdf.INFINITE_RECT(), flags=0).extractText())
+
     def unpainted(self, page: int) -> set[str]:
         """The characters that can be found but not seen."""
         blocks = self._document[page].get_textpage(flags=pymupdf.TEXT_PRESERVE_LIGATURES).extractDICT()["blocks"]
@@ -132,7 +136,7 @@ def _as_truetype(font: pymupdf.Font) -> bytes:
     return truetype.with_outlines(data, [_Pen().trace(font, glyph) for glyph in range(font.glyph_count)])
 
 
-class _Pen(mupdf.FzPathWalker2):
+class _Pen(mupdf.FzPathWalker2):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._contours: list[truetype.Contour] = []

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from native.pdf.file import UNPAINTED
 from native.pdf.pages import Word
 from studio.typesetting import RIGHT_TO_LEFT, Strand, Stretch, Typeset
 
-Pages = Iterable[Sequence[tuple[Word, int]]]
+Pages = list[list[tuple[Word, int]]]
 
 _SPACED = (  # The Latin, Greek, Cyrillic and Armenian letters.
     "a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1fbc\u0386\u0388-\u0481\u048a-\u0556\u0561-\u0587"
@@ -29,6 +29,14 @@ class Passage(NamedTuple):
     stretches: list[Stretch]
 
 
+def clipped_words(page: list[tuple[Word, int]], all_text: str) -> Counter[str]:
+    """Those that are drawn out of sight. Counting can miss them, where a header or a table's heading repeats them."""
+    seen = [word.text for word, _ in page]
+    if sum(map(len, seen)) == len("".join(all_text.split())):
+        return Counter()
+    return Counter(_words(all_text)) - Counter(_words(" ".join(seen)))
+
+
 def lost_words(pages: Pages, typeset: Typeset) -> Counter[str]:
     """Those that are on the pages less often than in the text, and by how much."""
     printed = _printed(pages, typeset)
@@ -41,13 +49,12 @@ def lost_words(pages: Pages, typeset: Typeset) -> Counter[str]:
     return lost - Counter({word: strays.count(word) for word in lost})
 
 
-def affected_passages(pages: Pages, typeset: Typeset) -> list[Passage]:
+def affected_passages(pages: Pages, typeset: Typeset, clipped: Counter[str]) -> list[Passage]:
     """The paragraphs that the lost words belong to, in order."""
-    pages = list(pages)
     lost, unclaimed = lost_words(pages, typeset), "".join(_printed(pages, typeset))
     passages = [each for strand in typeset.strands if not strand.repeats for each in _passages(strand)]
     words = [_written(each) for each in passages]
-    suspects = [at for at, own in enumerate(words) if not lost.keys().isdisjoint(own)]
+    suspects = [at for at, own in enumerate(words) if any(word in lost or word in clipped for word in own)]
     affected = set()
     scattered = Counter(_unordered(" ".join(word.text for page in pages for word, ink in page if ink != UNPAINTED)))
     # The longest go first, since a short one can be part of another.

@@ -49,14 +49,10 @@ from tests.support.pages import (
 )
 
 WIDE = '<tblPr><tblW w="8000" type="dxa"/><tblLayout type="fixed"/></tblPr>'
-OFF_THE_PAGE = '<ind left="14000" right="-9000"/>'
+OFF_THE_PAGE = '<ind left="20000" right="-15000"/>'
 RARE_SCRIPT = "𐌲𐌿𐍄"
 # The files that need a closing page, with markup or without. For any other, one would be a false alarm.
-OVERFULL = {
-    "word-Comment035.docx": (True, False),
-    "word-Comment042.docx": (True, False),
-    "rtl-arabic-comments.docx": (False,),
-}
+OVERFULL = {"word-Comment042.docx": (True, False), "rtl-arabic-comments.docx": (False,)}
 
 
 def wide_table(*rows):
@@ -273,10 +269,17 @@ def test_a_fixed_size_gives_way_to_the_text(block):
     assert LONG in in_place(opened(block, "End"))
 
 
+def test_a_repeated_heading_row_does_not_hide_a_loss():
+    heading = row("Late fees", "b", "c", properties="<tblHeader/>")
+    rows = wide_table(heading, *[row("x", "y", "z")] * 90)
+    too_wide = wide_table(row("a", "b", "c", "Late fees")).replace('w="8000"', 'w="16000"')
+    assert in_place(opened(rows, "Then", too_wide, "End")).endswith("Then a b c Late fees End")
+
+
 def test_a_fixed_size_holds_when_nothing_is_lost():
-    low = row("Low", properties='<trHeight val="200" hRule="exact"/>')
+    low = row(p("Low", '<spacing after="600"/>'), properties='<trHeight val="400" hRule="exact"/>')
     tops = {word.text: word.top for word in placed(opened(wide_table(low, low.replace("Low", "Next")), "End"))[0]}
-    assert tops["Next"] - tops["Low"] == pytest.approx(10, abs=1)
+    assert tops["Next"] - tops["Low"] == pytest.approx(20, abs=1)
 
 
 def test_what_still_does_not_fit_is_given_whole_on_a_closing_page():
@@ -301,15 +304,15 @@ def test_the_closing_page_leaves_out_a_paragraph_that_only_runs_over_a_page():
 def test_the_closing_page_tells_a_deletion_from_an_insertion():
     document = opened("Whole", p("Pay {-late-} {+early+}", OFF_THE_PAGE))
     with pymupdf.open(stream=pdf_of(document, markup=True)) as file:
-        file.delete_page(0)
-        last = file.tobytes()
-    (struck,), (underlined,) = rules_in(last, "late"), rules_in(last, "early")
+        rules = [start for each in file[1].get_drawings() for _, start, _ in each["items"]]
+        boxes = [file[1].search_for(word)[0] for word in ("late", "early")]
+    struck, underlined = (next((at.y - box.y0) / box.height for at in rules if abs(at.x - box.x0) < 1) for box in boxes)
     assert struck < 0.7 < underlined
     assert closing_text(document) == "Main text Pay early"
 
 
 def test_a_letter_that_no_font_has_is_reported():
-    assert "“\U00030000” could not be drawn" in exported(opened("A \U00030000").printable(), markup=False).warning
+    assert "no font for “\U00030000”" in exported(opened("A \U00030000").printable(), markup=False).warning
 
 
 def test_what_word_would_not_print_is_no_omission():

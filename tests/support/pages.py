@@ -7,8 +7,10 @@ from collections import Counter
 
 import pymupdf
 
+from native.docx.names import NAMESPACES
 from native.pdf.output import exported
 
+_MERGED_AWAY = "ancestor::w:tc/w:tcPr/w:vMerge[not(@w:val='restart')]"
 _OPENING = 8  # Characters after a number that show whose number it is.
 
 
@@ -42,9 +44,11 @@ def painted_text(pdf):
 
 
 def missing_text(content, pdf, *, markup):
-    """The words of the body, with its tables and text boxes, that are not painted, and the letters painted too seldom."""
+    """The words of the body and its text boxes that are not painted, and the letters painted too seldom."""
     shown = []
     for paragraph in content.paragraphs_of(content.body):
+        if paragraph.source.element.xpath(_MERGED_AWAY, namespaces=NAMESPACES):
+            continue
         offset = 0
         for span in paragraph.look().spans:
             if not span.look.hidden and offset not in paragraph.inlines:

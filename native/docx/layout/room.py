@@ -73,8 +73,8 @@ def _narrow(table: Element, page: Element | None) -> None:
     scale = min(room / sum(widths), 1)
     for column, width in zip(columns, widths, strict=True):
         column.set(W + "w", str(round(width * scale)))
-    for width in table.findall(f"{ROW}/{CELL}/{W}tcPr/{W}tcW"):
-        remove(width)
+    for own in table.findall(f"{ROW}/{CELL}/{W}tcPr/{W}tcW"):
+        remove(own)
     put(properties, "tblW", w=str(round(sum(widths) * scale)), type="dxa")
     put(properties, "tblInd", w="0", type="dxa")
     put(properties, "tblLayout", type="fixed")
