@@ -50,6 +50,7 @@ class Typeset(NamedTuple):
     balloon: str = ""  # How a comment in the margin begins.
     balloon_pages: Sequence[int] = ()
     comment_mark: str = ""  # A pattern for what stands in the text for a comment that is listed at the end.
+    lacks_balloons: bool = False  # Some comment got none, as happens to one on a picture.
 
 
 class Printable(Protocol):

@@ -17,6 +17,7 @@ from studio.typesetting import NO_REMEDIES, Printable, Remedies, Typeset
 
 Result = TypeVar("Result")
 Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
+Show = Callable[[bytes], None]
 
 
 class Aside(Protocol):
@@ -41,12 +42,14 @@ class _Attempt(NamedTuple):
     lost: int  # How many words.
 
 
-def complete(
-    printable: Printable, aside: Aside, *, markup: bool, traced: bool, show: Callable[[bytes], object] = id
-) -> Steps[Whole]:
+def _ignore(pdf: bytes) -> None:
+    pass
+
+
+def complete(printable: Printable, aside: Aside, *, markup: bool, traced: bool, show: Show = _ignore) -> Steps[Whole]:
     """`show` is given the first PDF before it is checked, and the last if that is another."""
 
-    def attempt(remedies: Remedies, show: Callable[[bytes], object] = id) -> Steps[_Attempt]:
+    def attempt(remedies: Remedies, show: Show = _ignore) -> Steps[_Attempt]:
         typeset = yield from aside(partial(printable.typeset, markup=markup, traced=traced, remedies=remedies))
         for page in typeset.balloon_pages:
             yield True
@@ -60,12 +63,12 @@ def complete(
     best = first = yield from attempt(NO_REMEDIES, show)
     if best.unpainted and (fonts := spare_fonts(best.unpainted)):
         best = yield from attempt(best.remedies._replace(fonts=fonts))
-    if best.typeset.balloon_pages and any(ink == UNPAINTED for page in best.pages for _, ink in page):
-        other = yield from attempt(best.remedies._replace(list_comments=True))
-        best = other if other.lost < best.lost else best
     if best.lost:
         other = yield from attempt(best.remedies._replace(make_room=True))
         best = other if other.lost < best.lost else best
+    # Balloons are always in the engine's own font.
+    if best.typeset.lacks_balloons or (best.typeset.balloon_pages and best.unpainted):
+        best = yield from attempt(best.remedies._replace(list_comments=True))
     passages = (
         (yield from aside(partial(affected_passages, best.pages, best.typeset, best.clipped))) if best.lost else []
     )

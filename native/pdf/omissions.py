@@ -57,8 +57,15 @@ def affected_passages(pages: Pages, typeset: Typeset, clipped: Counter[str]) -> 
     suspects = [at for at, own in enumerate(words) if any(word in lost or word in clipped for word in own)]
     affected = set()
     scattered = Counter(_unordered(" ".join(word.text for page in pages for word, ink in page if ink != UNPAINTED)))
-    # The longest go first, since a short one can be part of another.
+    # The longest go first, since a short one can be part of another, and those that are in pieces go last.
+    broken = []
     for at in sorted(suspects, key=lambda at: -len(words[at])):
+        before, found, after = unclaimed.partition("".join(words[at]))
+        if found:
+            unclaimed = f"{before} {after}"
+        else:
+            broken.append(at)
+    for at in broken:
         if (rest := _without(unclaimed, "".join(words[at]))) is not None:
             unclaimed = rest
         elif RIGHT_TO_LEFT.search(passages[at].text) and (own := Counter(_unordered(passages[at].text))) <= scattered:
@@ -90,9 +97,7 @@ def _without(printed: str, text: str) -> str | None:
 
 
 def _longest_opening(printed: str, text: str) -> int:
-    if text in printed:
-        return len(text)
-    low, high = 0, len(text)
+    low, high = 0, len(text) + 1
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if text[:middle] in printed else (low, middle)

@@ -56,7 +56,8 @@ class Worker:
             case Export():
                 self._jobs[request.job] = self._export(request)
             case Draw() if request.job in self._files:
-                self._wanted[request.job] = request.tiles
+                count = len(self._files[request.job].sizes)  # The request may be for pages since replaced.
+                self._wanted[request.job] = [each for each in request.tiles if each.page < count]
             case Drop():
                 self._drop(request.job)
 

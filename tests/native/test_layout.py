@@ -301,6 +301,12 @@ def test_the_closing_page_leaves_out_a_paragraph_that_only_runs_over_a_page():
     assert closing_text(opened(long, p("the end", OFF_THE_PAGE), footer="Draft")) == "Main text the end"
 
 
+def test_the_closing_page_gives_the_one_of_two_like_paragraphs_that_was_lost():
+    lost = p("Payment is due within days: 9", OFF_THE_PAGE)
+    document = opened("Payment is due within days: 7", lost, "9 is due")
+    assert closing_text(document) == "Main text Payment is due within days: 9"
+
+
 def test_the_closing_page_tells_a_deletion_from_an_insertion():
     document = opened("Whole", p("Pay {-late-} {+early+}", OFF_THE_PAGE))
     with pymupdf.open(stream=pdf_of(document, markup=True)) as file:

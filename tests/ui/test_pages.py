@@ -255,3 +255,24 @@ def test_compare_writes_a_pdf_and_only_then_loads_the_libraries(tmp_path):
             False,
         ]
     assert page_texts((tmp_path / "out.pdf").read_bytes()) == ["Pay in thirtysixty days"]
+
+
+def test_pages_that_lost_text_are_replaced_by_mended_ones(qtbot, home, tmp_path):
+    (path := tmp_path / "draft.docx").write_bytes(
+        docx("Whole 𐌲𐌿𐍄", p("Indemnity", '<ind left="20000" right="-15000"/>'))
+    )
+    reader = Reader(qtbot, home, path)
+    try:
+        reader.pane.show()
+        reader.pane.show_document(reader.content, LIVE, markup=False, position=None)
+        reader.until(lambda: reader.view.words)
+        assert "Page 2, added at the end" in reader.status.label.text()
+        assert len(reader.view.sizes) == 2
+        assert reader.view.words.on_page(1)[-1].text == "Indemnity"
+        reader.status.dismiss.click()
+        assert len(reader.colours(span(reader.content, "𐌲𐌿𐍄"))) > 1
+        reader.print_to(tmp_path / "printed.pdf", "1-9")
+        assert len(page_texts((tmp_path / "printed.pdf").read_bytes())) == 2
+    finally:
+        reader.pane.shut_down()
+        reader.bench.close()

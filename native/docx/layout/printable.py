@@ -17,5 +17,4 @@ class WordPrintable:
         from native.docx.layout.engine import lay_out
 
         copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, remedies=remedies)
-        typeset = lay_out(copy, balloons=not remedies.list_comments)
-        return typeset or self.typeset(markup=markup, traced=traced, remedies=remedies._replace(list_comments=True))
+        return lay_out(copy, balloons=not remedies.list_comments)
