@@ -12,6 +12,7 @@ from native.docx.names import (
     ROW,
     SECTION,
     TABLE,
+    TEXT,
     TEXT_BOX,
     WP,
     A,
@@ -31,10 +32,8 @@ def make(root: Element) -> None:
     for height in root.iter(W + "trHeight"):
         height.set(W + "hRule", "atLeast")
     etree.strip_elements(root, W + "noWrap", W + "tcFitText")
-    for box in [each for each in root.iter(TEXT_BOX) if ancestor(each, FALLBACK) is None]:
+    for box in _boxes(root):
         _unpack(box)
-    for anchor in (each for each in root.iter(WP + "anchor") if ancestor(each, CELL) is not None):
-        anchor.set("behindDoc", "1")  # What is still misplaced must not cover the text.
     page = None
     for each in reversed(list(root.iter(SECTION, TABLE))):  # A section's settings come at its end.
         if each.tag == SECTION:
@@ -43,11 +42,17 @@ def make(root: Element) -> None:
             _narrow(each, page)
 
 
+def _boxes(root: Element) -> list[Element]:
+    """Those that hold text."""
+    own = (each for each in root.iter(TEXT_BOX) if ancestor(each, FALLBACK) is None)
+    return [each for each in own if each.find(f".//{TEXT}") is not None]
+
+
 def _unpack(box: Element) -> None:
     """The engine misplaces a box in a cell, and does not grow one for a table. Its content moves out."""
     drawing, paragraph = ancestor(box, WP + "anchor", WP + "inline"), ancestor(box, PARAGRAPH)
-    if drawing is None or paragraph is None or len(list(drawing.iter(TEXT_BOX, A + "blip"))) > 1:
-        return
+    if drawing is None or paragraph is None or len(_boxes(drawing)) > 1 or drawing.find(f".//{A}blip") is not None:
+        return  # A diagram or a picture stays whole.
     should_grow = child(box, TABLE) is not None and next(drawing.iter(A + "spAutoFit"), None) is not None
     if not (should_grow or ancestor(box, CELL) is not None) or next(unseen(drawing), None) is not None:
         return
