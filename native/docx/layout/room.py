@@ -56,6 +56,7 @@ def _unpack(box: Element) -> None:
     should_grow = child(box, TABLE) is not None and next(drawing.iter(A + "spAutoFit"), None) is not None
     if not (should_grow or ancestor(box, CELL) is not None) or next(unseen(drawing), None) is not None:
         return
+    etree.strip_elements(box, W + "pBdr")  # In a cell, the engine would draw one through the next row.
     for block in reversed(box):
         paragraph.addnext(block)
     holders = list(drawing.iterancestors(W + "drawing", ALTERNATIVES, PARAGRAPH))
