@@ -1,6 +1,10 @@
 class UserError(Exception):
     """Something the user can put right. The message names the cause and the cure, in one line."""
 
+    def __init__(self, message: str, lint: str = "") -> None:
+        super().__init__(message)
+        self.code = f"review_studio.{lint}" if lint else ""  # The specification's name for what was refused.
+
 
 class UnrelatedError(UserError):
     """A file that was offered as a version of a document shares almost nothing with it."""
@@ -16,3 +20,11 @@ class NeedsWordError(RefusedError):
 
 class StaleError(RefusedError):
     """An action was asked for on a state of the review that has since changed."""
+
+
+class OvertakenError(UserError):
+    """Another window or program wrote to a review's log first."""
+
+
+class SheetChangedError(StaleError):
+    """What a decision would do is no longer what was shown."""

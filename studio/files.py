@@ -55,6 +55,15 @@ def write_file(path: Path, data: bytes) -> None:
         ) from None
 
 
+def check_folder(folder: Path, home: Path) -> None:
+    if not (folder.is_absolute() and os.path.isdir(folder)):  # noqa: PTH112 (pathlib's raises for a long name)
+        raise UserError(f"The folder “{folder}” was not found. Choose another.")
+    if not os.access(folder, os.W_OK):
+        raise UserError(f"The folder “{folder}” is read-only. Choose another.")
+    if folder.resolve().is_relative_to(home.resolve()):
+        raise UserError("That folder is the studio’s own store. Choose another.")
+
+
 def same_file(one: Path, other: Path) -> bool:
     try:
         return one.samefile(other)

@@ -43,7 +43,7 @@ def issues(review: Review) -> list[Issue]:
         found.append(Issue(start, *row, _PENDING[change.origin], said))
     pending = {(each.author, each.deleted, each.inserted, each.clause) for each in found}
     for ref in review.state.change_decisions():
-        items = UserRevisionData.model_validate_json(review.log.read_ref(ref)).change_decisions
+        items = review.log.read_record(UserRevisionData, ref).change_decisions
         decided = map(_decided, items)
         for issue in decided:
             if (issue.author, issue.deleted, issue.inserted, issue.clause) not in pending:

@@ -28,7 +28,6 @@ class Settings(Model):
 
     name: str = Field(default_factory=system.account_name)
     editor: str = ""  # A program to use instead of the system's own.
-    handoff_folder: str = ""
     theme: Theme = "system"
     curly_quotes: bool = True
 

@@ -1,5 +1,6 @@
 """Small helpers for sentences shown to the lawyer."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from studio.content import OBJECT
@@ -27,3 +28,8 @@ def when(moment: datetime | None) -> str:
     # Placeholder dates near year 1 cannot be converted to local time on every system.
     local = moment.astimezone() if moment.tzinfo and 1970 < moment.year < 3000 else moment
     return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def listed(items: Sequence[str], *, capital: bool = False) -> str:
+    text = " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return text[:1].upper() + text[1:] if capital else text

@@ -2,20 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from studio.review.log import OUTCOMES
-from studio.wording import shortened, when
-from ui import gate_actions, trip_actions
+from ui import trip_actions
 from ui.card_layout import Action
 from ui.context import Context
 from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
+from ui.gate_notices import Notice, about_the_gate
 from ui.panels.history import can_restore, restore
 from ui.widgets import Label, button, column, frame, replace_contents, row
 
@@ -25,13 +20,6 @@ _PROTECTIONS = {
     "comments": "you can comment, but not edit",
     "read_only": "you can add private notes, but not edit or comment",
 }
-
-
-class Notice(NamedTuple):
-    tone: str
-    text: str
-    actions: list[Action]
-    key: str = ""  # If it has one, it can be dismissed.
 
 
 class Banners(QWidget):
@@ -96,35 +84,10 @@ class Banners(QWidget):
             yield self._refusal
         if allowed := _PROTECTIONS.get(context.content.protection):
             yield Notice("caution", f"This document is protected by its author: {allowed}.", [], "protection")
-        yield from self._about_decisions()
+        yield from about_the_gate(context)
         yield from self._about_editor()
         for text in dict.fromkeys([*context.content.notices, *context.content.advisories]):
             yield Notice("caution", text, [], text)
-
-    def _about_decisions(self) -> Iterator[Notice]:
-        context, state = self._context, self._context.state
-        for pending in state.outbox:
-            actions: list[Action] = [
-                ("Try again", partial(gate_actions.retry_delivery, context, pending)),
-                ("Save elsewhere…", partial(gate_actions.deliver_elsewhere, context, pending)),
-            ]
-            yield Notice(
-                "caution", f"The decision is recorded, but its file is not yet in “{pending.folder}”.", actions
-            )
-        if state.sealed:
-            decision = state.decisions[-1]
-            event, delivery = decision.event, decision.decided.delivery
-            text = f"{OUTCOMES[decision.decided.action]} by {event.actor.name} on {when(event.created_at)}."
-            if reason := event.summary.partition(": ")[2]:
-                text += f" Reason: {shortened(reason, 200)}"
-            actions = []
-            if decision.delivered_to and delivery:
-                path = Path(decision.delivered_to)
-                text += f" Saved as “{path.name}”."
-                folder = QUrl.fromLocalFile(path if len(delivery.files) > 1 else path.parent)
-                actions.append(("Show in folder", partial(QDesktopServices.openUrl, folder)))
-                actions.append(("Save a copy…", partial(gate_actions.deliver_elsewhere, context, delivery)))
-            yield Notice("notice", text, actions)
 
     def _about_editor(self) -> Iterator[Notice]:
         context, state, run = self._context, self._context.state, self._context.commands.run
@@ -139,6 +102,11 @@ class Banners(QWidget):
             yield Notice("notice", text, actions)
         if problem := context.bench.outside.problem:
             yield Notice("caution", problem, [])
+        if (original := context.bench.outside.changed_original) and context.can_edit():
+            take: Action = ("Import it", partial(trip_actions.import_file, context, original, state.versions[0]))
+            yield Notice(
+                "caution", f"“{original.name}” has changed on disk since this review began.", [take], "original"
+            )
         for path in () if state.sealed else context.bench.outside.other_saves:
             importing = [("Import it", partial(trip_actions.import_file, context, path))]
             yield Notice("caution", f"“{path.name}” was saved beside the working copy.", list(importing), str(path))
@@ -156,7 +124,11 @@ class Banners(QWidget):
             actions: list[Action] = [("What came back", partial(show_return, context, version))]
             if context.can_edit():
                 actions.append(("Merge…", partial(begin_merge, context, version)))
-            yield Notice("caution", f"Version {version.number} arrived {why}. It is kept, but not merged.", actions)
+            text = f"Version {version.number} arrived {why}. It is kept, but not merged."
+            is_draft = version.actor.kind == "module"
+            yield Notice(
+                "caution", f"{version.summary}. It replaces nothing until you merge it." if is_draft else text, actions
+            )
         current = state.current
         merged = state.versions[current.created.settles - 1] if current.created.settles else current
         if merged.created.arrival and not state.sealed and not state.journal and current.number > state.round_base:

@@ -27,7 +27,7 @@ MENUS = {
         Command("compare", "Compare two documents…"),
         Command("sample", "Open the sample"),
         Command("new_window", "New window", ("Ctrl+N",)),
-        Command("home", "All reviews", ("Ctrl+W",)),
+        Command("home", "Inbox", ("Ctrl+W",)),
         Command("open_outside", "Open in Word", ("Ctrl+Shift+O",), True),
         Command("finish_outside", "I’ve finished in Word"),
         Command("import_saved", "Import the file I saved elsewhere…"),
@@ -36,7 +36,13 @@ MENUS = {
         Command("export_issues", "Export the issues list…"),
         Command("export_pdf", "Export as PDF…"),
         Command("print", "Print…", ("Ctrl+P",)),
-        Command("settings", "Settings…", ("Ctrl+,",), True),
+        Command("export_record", "Export the review’s record…", starts_group=True),
+        Command("verify_file", "Check a file against approvals…"),
+        Command("archive", "Archive this review"),
+        Command("delete_review", "Delete this review…"),
+        Command("details", "Review details…", ("Ctrl+D",), True),
+        Command("connections", "Connections…"),
+        Command("settings", "Settings…", ("Ctrl+,",)),
         Command("quit", "Quit", ("Ctrl+Q",)),
     ],
     "Edit": [
@@ -101,7 +107,10 @@ MENUS = {
     ],
     "Decide": [
         Command("approve", "Approve & Continue"),
+        Command("approve_proceed", "Approve & Proceed to Revisor"),
         Command("send", "Send to Revisor"),
+        Command("send_comments", "Send Comments"),
+        Command("submit_decisions", "Submit Decisions"),
         Command("stop", "Reject / Stop"),
         Command("reopen", "Reopen review", starts_group=True),
     ],
@@ -171,7 +180,10 @@ class Commands:
         self.refresh()
         for command_id, action in self._actions.items():
             if action.isEnabled():
-                yield command_id, action.text().replace("&&", "&"), self.keys(command_id)
+                yield command_id, self.name(command_id), self.keys(command_id)
+
+    def name(self, command_id: str) -> str:
+        return self._actions[command_id].text().replace("&&", "&")
 
     def keys(self, command_id: str) -> str:
         return key_name(self._actions[command_id].shortcut())
@@ -195,7 +207,7 @@ class Commands:
     ) -> QPushButton:
         action = self._actions[command_id]
         result = button(text, action.trigger, role, small=small)
-        name = action.text().replace("&&", "&")
+        name = self.name(command_id)
         set_tip(result, f"{name}  {self.keys(command_id)}".strip() if icon or text else self.keys(command_id))
         if icon:
             set_icon(result, icon)

@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QWidget
 
 from studio.artifact import Artifact
 from studio.content import Content
 from studio.digest import Digest
 from studio.errors import NeedsWordError, RefusedError
+from studio.gate.plan import Plan
+from studio.records.ports import ReviewTerminalAction
 from studio.review.review import Review, Snapshot
 from studio.review.state import ReviewState, Version
 from surfaces.document.editor import DocumentEditor
@@ -36,6 +39,7 @@ class Context(QObject):
     refused = Signal(str, bool)  # Why an edit was not made, and whether Word could make it.
     typed = Signal()
     jumping = Signal()
+    link_followed = Signal(str, int)  # A panel, and a position or -1.
 
     def __init__(self, bench: Workbench, commands: Commands) -> None:
         super().__init__()
@@ -45,6 +49,7 @@ class Context(QObject):
         self.stage = Stage(self.view)
         self.is_comparing = False  # The changes on screen are then not the ones that can be decided.
         self.viewing: Viewing | None = None  # An earlier version, read-only.
+        self.plans: dict[ReviewTerminalAction, Plan] = {}  # What was on each sheet when it was last closed.
 
     @property
     def snapshot(self) -> Snapshot:
@@ -132,6 +137,18 @@ class Context(QObject):
 
         self.view.inputs.hold()
         self.bench.run(attempt, done, failed, is_keystroke=is_keystroke)
+
+    def open_dialog(self, name: str, parent: QWidget) -> QDialog:
+        """The review's details, or else the connections."""
+        from ui.dialogs import connections, details  # Left out of starting up.
+
+        dialog = (
+            details.DetailsDialog(parent, self)
+            if name == "details"
+            else connections.ConnectionsDialog(parent, self.bench)
+        )
+        dialog.open()
+        return dialog
 
     def jump(self, position: int) -> None:
         """Goes somewhere that Back returns from."""

@@ -11,6 +11,7 @@ from studio.wording import counted
 from ui.banners import Banners
 from ui.cards import CardList
 from ui.context import Context
+from ui.desk_footer import DeskFooter
 from ui.desk_header import DeskHeader
 from ui.exports import bind_exports
 from ui.find_bar import FindBar
@@ -24,10 +25,9 @@ from ui.references import References
 from ui.side_panels import Panel, SidePanels
 from ui.trip_actions import bind_trips
 from ui.views import Views
-from ui.widgets import Line, column, frame, row, set_role, shortcut
+from ui.widgets import column, frame, shortcut
 from ui.writing import Writing
 
-_MESSAGE_MILLISECONDS = 7000
 _TYPING_MILLISECONDS = 240
 
 
@@ -48,8 +48,7 @@ class Desk(QWidget):
         self.side = SidePanels(context, self._panels, self.comments.composer)
         self.outline, self.banners, self.find_bar = OutlinePanel(context), Banners(context), FindBar(context)
         self.margin = Margin(self.view, self._remarks)
-        self.header, self.status = DeskHeader(context, self.views), Line(role="muted")
-        self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
+        self.header, self.footer = DeskHeader(context, self.views), DeskFooter(context)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._typing.timeout.connect(partial(self._up_to_date, lambda: None))
         self._marking = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
@@ -59,10 +58,6 @@ class Desk(QWidget):
         self._connect()
 
     def _lay_out(self) -> None:
-        button = self.context.commands.button
-        self._deciding = [button("stop", "danger"), button("send"), button("approve", "primary")]
-        self._reopen = button("reopen")
-        footer = row(self.status, *self._deciding, self._reopen, margins=(16, 10), spacing=10)
         self.splitter = splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         middle = frame("desk", column(self.find_bar, self.banners, self.context.stage, spacing=0))
         for widget, least, stretch in ((self.outline, 150, 0), (middle, 420, 1), (self.side, 330, 0)):
@@ -70,7 +65,7 @@ class Desk(QWidget):
             splitter.addWidget(widget)
             splitter.setStretchFactor(splitter.count() - 1, stretch)
         splitter.setSizes([200, 800, 345])
-        layout = column(self.header, splitter, frame("footer", footer), spacing=0)
+        layout = column(self.header, splitter, self.footer, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -102,14 +97,12 @@ class Desk(QWidget):
     def _connect(self) -> None:
         context, view = self.context, self.view
         context.changed.connect(self.refresh)
-        context.said.connect(self._say)
         context.refused.connect(self.banners.show_refusal)
         context.typed.connect(self._deselect)
         context.stage.clicked.connect(lambda position: self._up_to_date(partial(self._select_at, position)))
         context.stage.selection_changed.connect(context.commands.refresh_soon)
         self.view.selection_changed.connect(self._follow_caret)
         context.jumping.connect(self._deselect)
-        self._message_timer.timeout.connect(self._show_status)
         self.views.changed.connect(self._show_layout)
         for panel, other in ((self.changes, self.comments), (self.comments, self.changes)):
             panel.cards.chosen.connect(other.deselect)
@@ -147,6 +140,7 @@ class Desk(QWidget):
         """Lets go of the review that was on screen."""
         self.review_id, self.context.viewing, self.side.chosen_mode, self._is_behind = "", None, None, False
         self.find_bar.forget()
+        self.context.plans.clear()
         for part in (
             self.context.colours,
             self.views,
@@ -175,9 +169,7 @@ class Desk(QWidget):
         for part in (self.banners, self.changes, self.views, self.outline, self.comments, self.find_bar):
             part.refresh()
         self.side.refresh(afresh=afresh and (is_new or self.side.current not in ("versions", "provenance")))
-        for each in self._deciding:
-            each.setVisible(not state.sealed)
-        self._reopen.setVisible(state.sealed)
+        self.footer.refresh()
         self.margin.release()
         self.view.viewport().update()
         self._marking.start()
@@ -222,20 +214,13 @@ class Desk(QWidget):
         )
         self.context.stage.refresh_highlights()
 
-    def _say(self, message: str) -> None:
-        self.status.setText(message)
-        set_role(self.status, "message")
-        self._message_timer.start()
-
     def _show_status(self) -> None:
-        self._message_timer.stop()
         count, current = self.changes.cards.count, self.changes.cards.current
         changes = f"Change {current + 1:,} of {count:,}" if current >= 0 else f"{counted(count, 'change')} pending"
         if self.context.is_open() and count < len(self.context.content.changes):
             changes = f"{changes.removesuffix(' pending')} shown, of {len(self.context.content.changes):,} pending"
         mode = "The original text, read-only  ·  " * (self.views.markup == "original" and self.views.view != "compare")
-        self.status.setText(f"{mode}{changes}  ·  Offline: nothing leaves this computer")
-        set_role(self.status, "muted")
+        self.footer.show_status(f"{mode}{changes}  ·  Offline: nothing leaves this computer")
 
     def _select_at(self, position: int) -> None:
         """A change comes first, unless the comments are what the lawyer is working through."""
@@ -276,13 +261,7 @@ class Desk(QWidget):
     def _step_pane(self, step: int) -> None:
         panes = [
             each
-            for each in (
-                self.outline,
-                self.context.stage,
-                self.side.tabs.currentWidget(),
-                self._deciding[-1],
-                self._reopen,
-            )
+            for each in (self.outline, self.context.stage, self.side.tabs.currentWidget(), self.footer)
             if each and each.isVisible() and each.isEnabled()
         ]
         focused = QApplication.focusWidget()

@@ -23,7 +23,7 @@ class DeskHeader(QFrame):
             for name in ("back", "undo", "redo", "bold", "italic", "underline", "comment")
         ]
         layout = row(
-            command("home", "link", "‹ Reviews"),
+            command("home", "link", "‹ Inbox"),
             column(self.title, self.subtitle, spacing=0),
             frame("segments", row(*switches, margins=(2, 2), spacing=0)),
             self.markup,

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from native.formats import tabulate_issues
 from studio.files import write_file
-from studio.gate.delivery import check_destination
 from studio.issues_list import issues
+from studio.review.originals import check_destination
 from studio.review.review import Review
 from studio.wording import counted
 from ui.context import Context
-from ui.dialogs.base import browse
-from ui.dialogs.decisions import documents_folder
+from ui.dialogs.base import browse, documents_folder
 from ui.views import Views
 
 
@@ -43,10 +43,8 @@ def _print(views: Views) -> None:
 
 def export_issues(context: Context, path: Path) -> None:
     def write(review: Review) -> int:
-        from native.docx.issues_table import issues_table  # python-docx is slow to import.
-
         check_destination(review, path)
-        write_file(path, issues_table(review.state.title, found := issues(review)))
+        write_file(path, tabulate_issues(review.state.title, found := issues(review)))
         return len(found)
 
     context.bench.run(

@@ -1,63 +1,75 @@
-"""The commands that decide a round, and what follows a decision."""
+"""The commands that decide a round, and what follows a decision. The gate is loaded when first used."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from native.roundtrip.trips import Trips
-from studio.gate import delivery
-from studio.gate.preflight import Prepared, prepare
-from studio.records.packages import ReviewTerminalAction
+from studio.gate.plan import why_missing
+from studio.records.ports import APPROVALS, ReviewTerminalAction
 from studio.review import versions
-from studio.review.events import Delivery
-from studio.review.review import Review
+from studio.review.dispatches import Dispatch
 from ui.context import Context
 from ui.dialogs.base import browse
-from ui.dialogs.decisions import ApproveDialog, DecisionDialog, RejectDialog, SendDialog, suggested_copy
 
-_DIALOGS: dict[str, tuple[ReviewTerminalAction, Callable[[Context, Prepared], DecisionDialog]]] = {
-    "approve": ("approve_continue", ApproveDialog),
-    "send": ("send_to_revisor", SendDialog),
-    "stop": ("reject_stop", RejectDialog),
+COMMANDS: dict[str, ReviewTerminalAction] = {
+    "stop": "reject_stop",
+    "submit_decisions": "submit_finding_decisions",
+    "send_comments": "send_comments_revisions",
+    "send": "send_to_revisor",
+    "approve": "approve_continue",
+    "approve_proceed": "approve_proceed",
 }
 
 
 def bind_decisions(context: Context) -> None:
-    for command, (action, dialog) in _DIALOGS.items():
-        context.commands.bind(command, partial(_begin, context, action, dialog), context.can_annotate)
-    context.commands.bind(
-        "reopen", lambda: context.bench.run(versions.reopen), lambda: context.is_open() and context.state.sealed
-    )
+    bind = context.commands.bind
+    for command, action in COMMANDS.items():
+        bind(command, partial(begin, context, action), partial(_is_open, context, action))
+    bind("reopen", lambda: context.bench.run(versions.reopen), lambda: context.is_open() and context.state.sealed)
+    bind("details", lambda: context.open_dialog("details", context.view), context.is_open)
 
 
-def _begin(
-    context: Context, action: ReviewTerminalAction, dialog: Callable[[Context, Prepared], DecisionDialog]
-) -> None:
-    def check(review: Review, trips: Trips) -> Prepared:
-        trips.check(thorough=True)
-        return prepare(review, action, trips.warnings())
+def begin(context: Context, action: ReviewTerminalAction, finding_id: str = "") -> None:
+    from ui.deciding import approving, rejecting, sending
 
-    if not context.bench.busy:
-        context.bench.run_with_trips(check, lambda prepared: dialog(context, prepared).open())
-
-
-def retry_delivery(context: Context, pending: Delivery) -> None:
-    context.bench.run(lambda review: delivery.deliver(review, pending))
-
-
-def deliver_elsewhere(context: Context, pending: Delivery) -> None:
-    def save(destination: Path) -> None:
-        context.bench.run(lambda review: delivery.deliver_elsewhere(review, pending, destination))
-
-    if len(pending.files) > 1:
-        browse(context.view, "Choose the hand-off folder", QFileDialog.FileMode.Directory, save)
+    if action in APPROVALS:
+        approving.ApproveDialog(context, action).open()
+    elif action == "reject_stop":
+        rejecting.RejectDialog(context, action).open()
+    elif action == "submit_finding_decisions":
+        sending.SubmitDialog(context, action).open()
     else:
-        browse(
-            context.view,
-            "Save the approved file",
-            QFileDialog.FileMode.AnyFile,
-            save,
-            str(suggested_copy(context.state)),
+        sending.SendDialog(context, action, finding_id).open()
+
+
+def retry_deliveries(context: Context) -> None:
+    from studio.gate import delivery
+
+    context.bench.run(lambda review: delivery.deliver_outbox(review.log))
+
+
+def give_up(context: Context, dispatch: Dispatch) -> None:
+    from studio.gate import delivery
+
+    context.bench.run(lambda review: delivery.give_up(review, dispatch.delivery.id))
+
+
+def save_elsewhere(context: Context, dispatch: Dispatch) -> None:
+    from studio.gate import delivery
+    from ui.deciding.approving import suggested_copy
+
+    def save(path: Path) -> None:
+        context.bench.run(
+            lambda review: delivery.save_elsewhere(review, dispatch.delivery.id, path),
+            lambda _: context.said.emit(f"Saved “{path.name}”."),
         )
+
+    start = suggested_copy(context.state)
+    browse(context.view, "Save the approved file", QFileDialog.FileMode.AnyFile, save, str(start), suffix=start.suffix)
+
+
+def _is_open(context: Context, action: ReviewTerminalAction) -> bool:
+    if not context.can_annotate() or why_missing(context.state, action):
+        return False
+    return action != "submit_finding_decisions" or bool(context.state.margins.rulings)

@@ -3,21 +3,21 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from studio.review.log import ReviewSummary
+from studio.review.summary import ReviewSummary
 from studio.wording import when
 from surfaces import palette
 from ui.card_layout import Card, Run, byline
 from ui.cards import CardList
-from ui.commands import Commands
+from ui.context import Context
 from ui.widgets import STRETCH, Label, column, frame, row
-from ui.workbench import Workbench
 
 _STATUS_COLOURS = {"Approved": "SUCCESS", "Rejected": "DANGER", "In review": "ACCENT"}
 
 
 class Home(QFrame):
-    def __init__(self, bench: Workbench, commands: Commands) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
+        bench, commands = context.bench, context.commands
         self._bench = bench
         self._reviews: list[ReviewSummary] = []
         self.recent = CardList("Recent reviews", "Nothing here yet. Reviews are saved as you work.", padding=11)

@@ -15,17 +15,23 @@ from native.formats import open_artifact
 from native.roundtrip.editors import Editor
 from studio.artifact import Signature
 from studio.files import read_file, write_file
+from studio.gate.parcels import PARCEL_NAME
 from studio.gate.verification import decisions_on, store_faults
+from studio.modules import registry
+from studio.modules.roles import ROLES
 from studio.records.base import now
+from studio.records.destinations import Destination
 from studio.store.store import Store
 from ui.app import application
-from ui.dialogs.decisions import ApproveDialog, DecisionDialog, SendDialog
+from ui.deciding.approving import ApproveDialog
+from ui.deciding.base import SheetDialog
+from ui.deciding.sending import SendDialog
 from ui.window import MainWindow
 from ui.workbench import Workbench
 
 _PATIENCE_SECONDS = 30
 _SECRET = "A private note that must never leave"
-Asked = TypeVar("Asked", bound=DecisionDialog)
+Asked = TypeVar("Asked", bound=SheetDialog)
 
 
 class _Failed(Exception):
@@ -104,11 +110,13 @@ class _Journey:
         self._until("the trip ends", lambda: context.state.open_trip is None)
         yield "took in a save from a stand-in editor"
 
+        routes, folder = ROLES["revisor"].routes, str(self._folder)
+        revisor = Destination(id="test", name="Revisor", kind="folder", role="revisor", routes=routes, folder=folder)
+        registry.connect(context.bench.folder, revisor)
         sending = self._dialog("send", SendDialog)
-        sending.folder.edit.setText(str(self._folder))
         sending.confirm.click()
-        self._until("the request is handed off", lambda: any(self._folder.glob("*/revisor-request.json")))
-        request = next(self._folder.glob("*/revisor-request.json"))
+        self._until("the request is handed off", lambda: any(self._folder.glob(f"*/{PARCEL_NAME}")))
+        request = next(self._folder.glob(f"*/{PARCEL_NAME}"))
         self._until("the note stays private", lambda: _SECRET.encode() not in read_file(request))
         yield "sent to the Revisor"
 
@@ -130,6 +138,7 @@ class _Journey:
         self._until(f"the {command} sheet opens", lambda: self._window.findChild(kind) is not None)
         dialog = self._window.findChild(kind)
         assert dialog is not None
+        self._until(f"the {command} sheet can be confirmed", dialog.confirm.isEnabled)
         return dialog
 
     def _until(self, expectation: str, holds: Callable[[], bool]) -> None:

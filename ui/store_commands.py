@@ -9,9 +9,11 @@ from native.formats import open_artifact
 from studio import settings
 from studio.files import read_file
 from studio.gate.verification import decisions_on, store_faults
-from studio.records.session import ReviewStudioActionEvent
+from studio.records.ports import APPROVALS
 from studio.review.events import Decided, Event, VersionCreated
-from studio.review.log import OUTCOMES, Log, list_reviews
+from studio.review.history import action_event
+from studio.review.log import Log
+from studio.review.summary import OUTCOMES, list_reviews
 from studio.store.store import Store
 from studio.wording import counted, when
 from ui.terminal import print_json, print_line
@@ -54,8 +56,8 @@ def verify(options: Namespace) -> int:
 
 def _verify_file(store: Store, path: Path) -> int:
     found = decisions_on(store, read_file(path))
-    verdicts = [each.decided.action for _, each in found if each.decided.action != "send_to_revisor"]
-    approved = verdicts[-1:] == ["approve_continue"]
+    verdicts = [each.decided.action for _, each in found if each.decided.action in (*APPROVALS, "reject_stop")]
+    approved = bool(verdicts) and verdicts[-1] in APPROVALS
     print_line(f"“{path.name}” is {'an approved file' if approved else 'not an approved file'}.")
     for history, decision in found:
         event = decision.event
@@ -68,16 +70,8 @@ def _verify_file(store: Store, path: Path) -> int:
 
 def _with_records(history: Log, event: Event) -> dict[str, object]:
     entry: dict[str, object] = event.to_json()
-    if kind := event.action_kind:
-        entry["action_event"] = ReviewStudioActionEvent(
-            event_id=f"{event.review_id}-{event.sequence}",
-            session_id=event.session_id,
-            kind=kind,
-            payload_ref=event.ref,
-            actor=event.actor,
-            governance=history.state.opened.subject.governance,
-            created_at=event.created_at,
-        ).to_json()
+    if action := action_event(event):
+        entry["action_event"] = action.to_json()
     if isinstance(decided := event.payload, Decided):
         refs = [("attestation", decided.attestation_ref), ("session", decided.session_ref), *decided.packages.items()]
         entry["records"] = {name: json.loads(history.read_ref(ref)) for name, ref in refs}

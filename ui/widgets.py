@@ -1,7 +1,7 @@
 """Small widgets. Every label is plain text, since Qt would otherwise read a file's name as HTML."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QComboBox,
     QFrame,
     QLabel,
     QLayout,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 Widget = TypeVar("Widget", bound=QWidget)
+Key = TypeVar("Key")
 STRETCH = None
 Item = QWidget | QLayout | None
 
@@ -65,6 +67,15 @@ def text_box(name: str, height: int, placeholder: str = "") -> QPlainTextEdit:
     box = named(QPlainTextEdit(tabChangesFocus=True, placeholderText=placeholder), name)
     box.setFixedHeight(height)
     return box
+
+
+def choice_of(name: str, choices: Mapping[Key, str], current: Key | None = None) -> QComboBox:
+    """Each entry's data is its key."""
+    choice = named(QComboBox(), name)
+    for key, text in choices.items():
+        choice.addItem(text, key)
+    choice.setCurrentIndex(max(0, choice.findData(current)))
+    return choice
 
 
 def key_name(keys: str | QKeySequence) -> str:

@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.context = Context(bench, commands)
         self._is_spare = False  # It was made for one file, and has no purpose if that does not open.
         self._bind()
-        self.home, self.desk = Home(bench, commands), Desk(self.context)
+        self.home, self.desk = Home(self.context), Desk(self.context)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.home)
         self._screens.addWidget(self.desk)
@@ -72,6 +72,7 @@ class MainWindow(QMainWindow):
         bind("new_window", self.another)
         bind("home", lambda: self._leave(self._go_home), self.context.is_open)
         bind("settings", lambda: SettingsDialog(self, self.bench).open())
+        bind("connections", lambda: self.context.open_dialog("connections", self))
         bind("quit", lambda: [each.close() for each in self.windows[::-1]])
         bind("palette", partial(self._open_palette, places_only=False))
         bind("go_to", partial(self._open_palette, places_only=True), self.context.is_open)

@@ -1,10 +1,12 @@
 """Runs every operation on one worker thread, and hands the window the state that results."""
 
+import contextlib
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -16,13 +18,15 @@ from native.roundtrip.editors import Editor
 from native.roundtrip.trips import Outside, Trips
 from studio.collection import collect_everything, sparing_collection
 from studio.errors import UserError
-from studio.gate.delivery import retry_outboxes
+from studio.records.base import StorageRef
 from studio.review import typing
+from studio.review.base_check import changed_original
 from studio.review.comparing import start_comparison
-from studio.review.log import ReviewSummary, list_reviews
-from studio.review.review import Review, Snapshot
+from studio.review.review import Origin, Review, Snapshot
+from studio.review.summary import ReviewSummary, list_reviews
 from studio.review.versions import checkpoint
 from studio.settings import Settings
+from studio.store import listings
 from studio.store.store import Store
 
 if TYPE_CHECKING:
@@ -32,6 +36,7 @@ Result = TypeVar("Result")
 
 # Milliseconds. Keystrokes are stored at the first pause, or at the latest by the deadline.
 _PAUSE, _DEADLINE, _IDLE = 250, 1500, 60_000
+_LOOK, _DEADLINES = 250, 5000  # How often to look for what other programs have written, and for what is due.
 _LONG_JOURNAL = 100
 _CLAIMING = threading.Lock()
 
@@ -42,6 +47,12 @@ class Opened:
 
     review: Review
     trips: Trips
+    original: StorageRef | None  # What its source file has become, if that has changed.
+
+    def unseen_original(self) -> Path | None:
+        state = self.review.state
+        is_unseen = self.original and all(each.ref != self.original for each in state.versions)
+        return Path(state.opened.source_path) if is_unseen else None
 
 
 class Workbench(QObject):
@@ -50,6 +61,8 @@ class Workbench(QObject):
     busy_changed = Signal(bool)
     open_elsewhere = Signal(object)  # The workbench that already has the review that was asked for.
     settings_saved = Signal()
+    store_changed = Signal()  # By another window or program, or by a deadline.
+    fell_due = Signal(list)  # The titles of the reviews whose reminder or deadline has come.
     _finished = Signal(object)
     _stirred = Signal()
 
@@ -74,8 +87,15 @@ class Workbench(QObject):
         for timer in (self._pause, self._deadline):
             timer.timeout.connect(lambda: self._submit(lambda: None, quiet=True))
         self._idle.timeout.connect(lambda: self._submit(self._checkpoint_if_long, quiet=True))
+        self._stamp = self._announced = self._store.stamp()
+        self._is_looking = False
+        for interval, look in ((_LOOK, self._look_at_store), (_DEADLINES, self._look_for_deadlines)):
+            timer = QTimer(self, interval=interval)
+            timer.timeout.connect(look)
+            timer.start()
         if not self._siblings:
-            self._submit(lambda: retry_outboxes(self._store), quiet=True)
+            self._submit(self._resume_deliveries, quiet=True)
+            self._look_for_deadlines()
         self._siblings.append(self)
 
     @property
@@ -118,7 +138,7 @@ class Workbench(QObject):
         def start() -> Review:
             from native.docx.sample import SAMPLE_NAME, sample_agreement  # python-docx is slow to import.
 
-            return Review.start(self._store, sample_agreement(), SAMPLE_NAME, open_artifact, self.settings.name)
+            return Review.start(self._store, sample_agreement(), Origin(SAMPLE_NAME), open_artifact, self.settings.name)
 
         self._open(start)
 
@@ -154,6 +174,15 @@ class Workbench(QObject):
     ) -> None:
         """Any other operation first stores the keystrokes before it."""
         self.run_with_trips(lambda review, _: operation(review), then, otherwise, is_keystroke=is_keystroke)
+
+    def run_alone(
+        self,
+        task: Callable[[], Result],
+        then: Callable[[Result], object] | None = None,
+        otherwise: Callable[[str], object] | None = None,
+    ) -> None:
+        """For work that needs no review to be open."""
+        self._submit(task, then, otherwise)
 
     def run_with_trips(
         self,
@@ -193,10 +222,62 @@ class Workbench(QObject):
                     (each for each in others if each._opened and each._opened.review.log.id == review.log.id), None
                 ):
                     return owner
-                self._opened = Opened(review, Trips(review))
+                self._opened = Opened(review, Trips(review), changed_original(review.log))
             return None
 
         self._submit(task, lambda owner: self.open_elsewhere.emit(owner) if owner else self.check_outside(), otherwise)
+
+    def _look_at_store(self) -> None:
+        """It stays out of the way of typing unless there is something to take in."""
+
+        def look() -> None:
+            with contextlib.suppress(UserError):
+                if (stamp := self._store.stamp()) != self._announced:
+                    self._announced = stamp
+                    self._finished.emit(
+                        partial(self._submit, lambda: None, lambda _: self.store_changed.emit(), quiet=True)
+                    )
+            self._is_looking = False
+
+        if not (self._is_looking or self._closed):
+            self._is_looking = True
+            self._worker.submit(look)
+
+    def _look_for_deadlines(self) -> None:
+        def act() -> list[str]:
+            from studio.gate.expiry import sweep  # Left out of starting up.
+
+            self._stamp = -1  # What this connection writes does not change the stamp.
+            titles = sweep(self._store, open_artifact)
+            self._catch_up()
+            return titles
+
+        def tell(titles: list[str]) -> None:
+            if titles:
+                self.store_changed.emit()
+                self.fell_due.emit(titles)
+
+        def look() -> None:
+            with contextlib.suppress(UserError):
+                if listings.due_by(self._store, time.time()):
+                    self._finished.emit(partial(self._submit, act, tell, quiet=True))
+
+        if not self._closed:
+            self._worker.submit(look)
+
+    def _resume_deliveries(self) -> None:
+        if listings.owing(self._store):
+            from studio.gate.delivery import retry_outboxes  # Left out of starting up.
+
+            retry_outboxes(self._store)
+
+    def _catch_up(self) -> None:
+        if self._opened and (stamp := self._store.stamp()) != self._stamp:
+            if self._store.head(self._opened.review.log.id) is None:
+                self._opened = None
+                raise UserError("This review has been deleted in another window.")
+            self._stamp = stamp
+            self._opened.review.catch_up()
 
     def _checkpoint_if_long(self) -> None:
         """A long journal is slow to replay when the review is next opened."""
@@ -216,6 +297,7 @@ class Workbench(QObject):
         def work() -> None:
             follow_up: Callable[[], object] | None = None
             try:
+                self._catch_up()
                 if self._opened and not is_keystroke:
                     typing.commit(self._opened.review)
                 result = task()
@@ -248,7 +330,9 @@ class Workbench(QObject):
 
             self._watcher = self._watcher or FolderWatcher(self._stirred.emit)
             self._watcher.watch(folders)
-        return self._opened.review.snapshot(), self._opened.trips.outside
+        return self._opened.review.snapshot(), replace(
+            self._opened.trips.outside, changed_original=self._opened.unseen_original()
+        )
 
     def _deliver(self, call: Callable[[], None]) -> None:
         if not self._closed:

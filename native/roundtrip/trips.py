@@ -11,6 +11,7 @@ from studio.files import read_file
 from studio.records.base import new_id
 from studio.records.native import DetectionMethod
 from studio.review import outside
+from studio.review.budget import require_allowance
 from studio.review.merging import merge_if_clear
 from studio.review.outside import Incoming
 from studio.review.review import Review
@@ -30,6 +31,7 @@ class Outside:
     editor_seems_open: bool = False
     problem: str = ""
     other_saves: tuple[Path, ...] = ()
+    changed_original: Path | None = None  # The file that the review was opened from, if it is no longer the same.
 
 
 @dataclass
@@ -66,7 +68,8 @@ class Trips:
         if trip := review.state.open_trip:
             editor.launch(self.copy_of(trip).path)
             return
-        version, roundtrip_id = checkpoint(review, "before_external_editor_launch"), new_id("trip")
+        require_allowance(review.state, "external_roundtrips")
+        version, roundtrip_id = checkpoint(review, "before_external_editor_launch"), new_id(review.state.id)
         copy = self._copy(roundtrip_id)
         copy.create(review.log.read_ref(version.ref), review.state.opened.download_marker)
         # Recorded first, so that after a crash the studio still knows where the copy is.

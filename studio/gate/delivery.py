@@ -1,79 +1,137 @@
-"""Writing a decision's files where the lawyer chose. Safe to repeat, so a crash only delays it."""
+"""Putting a decision's files where they are to go. It is safe to repeat, so a crash only delays it."""
 
 import contextlib
 import os
+import shutil
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
-from studio.errors import UserError
-from studio.files import read_file, same_file, sha256, write_file
-from studio.records.base import SYSTEM, StorageRef
-from studio.review.events import Delivered, Delivery, OutgoingFile
-from studio.review.log import Entry, Log, list_reviews
+from studio import system
+from studio.errors import OvertakenError, UserError
+from studio.files import check_folder, read_file, sha256, write_file
+from studio.gate.failures import record_failure
+from studio.gate.outputs import REDLINE
+from studio.gate.parcels import PARCEL_NAME
+from studio.gate.routing import barred
+from studio.modules import registry
+from studio.records.base import SYSTEM, LifecycleActorEnvelope, StorageRef, new_id, now
+from studio.records.ports import APPROVED, APPROVED_SIGNAL
+from studio.records.terms import ReviewResumeIdempotencyRecord
+from studio.review.dispatches import Dispatch
+from studio.review.events import Decided, Delivery, DeliveryStepped, Noted, OutgoingFile
+from studio.review.log import Entry, Log
+from studio.review.originals import check_destination
 from studio.review.review import Review
+from studio.review.state import ReviewState
+from studio.store import listings
 from studio.store.store import Attachments, Store, hash_of
 
 
-def plan_file(review: Review, package_id: str, ref: StorageRef, destination: Path) -> Delivery:
-    destination = destination.expanduser().absolute()
-    check_destination(review, destination)
-    existing = sha256(read_file(destination)) if destination.exists() else None
-    outgoing = OutgoingFile(name=destination.name, ref=ref, replaces_hash=existing)
-    return Delivery(package_id=package_id, folder=str(destination.parent), files=(outgoing,))
+def saved_files(
+    review: Review, save_as: str, ref: StorageRef, companions: Mapping[str, StorageRef]
+) -> tuple[OutgoingFile, ...]:
+    """The approved file, which may replace one that the lawyer named, and others beside it under free names."""
+    path = Path(save_as).expanduser().absolute()
+    check_destination(review, path)
+    files = [OutgoingFile(name=path.name, ref=ref, replaces_hash=sha256(read_file(path)) if path.exists() else None)]
+    for kind, other in companions.items():
+        free = free_path(path.parent, path.stem, kind, path.suffix if kind == REDLINE else ".docx")
+        files.append(OutgoingFile(name=free.name, ref=other))
+    return tuple(files)
 
 
-def plan_folder(review: Review, package_id: str, files: Mapping[str, StorageRef], parent: Path) -> Delivery:
-    """A folder of its own within `parent`, named so that two packages never meet."""
-    folder = parent.expanduser().absolute() / f"{review.state.title[:60].strip()} - {package_id}"
-    _check_folder(review, folder.parent)
-    outgoing = tuple(OutgoingFile(name=name, ref=ref) for name, ref in files.items())
-    return Delivery(package_id=package_id, folder=str(folder), files=outgoing)
+def free_path(folder: Path, stem: str, label: str, suffix: str) -> Path:
+    names = (f"{stem} ({label}{f' {number}' if number > 1 else ''}){suffix}" for number in count(1))
+    return next(folder / name for name in names if not os.path.lexists(folder / name))
 
 
-def check_destination(review: Review, destination: Path) -> None:
-    _check_folder(review, destination.parent)
-    originals = {*review.state.user_paths, *(each.source_path for each in list_reviews(review.log.store))}
-    if any(same_file(destination, Path(original)) for original in originals if original):
-        raise UserError(f"“{destination.name}” is an original, which is never changed. Choose another name.")
+def is_withdrawn(state: ReviewState, dispatch: Dispatch) -> bool:
+    """Whether it says that a version is approved which has since been rejected."""
+    decided = dispatch.event.payload
+    return dispatch.status == "withdrawn" or (
+        isinstance(decided, Decided)
+        and dispatch.delivery.port in (APPROVED, APPROVED_SIGNAL)
+        and state.rejection_of(state.versions[decided.version - 1]) is not None
+    )
 
 
-def _check_folder(review: Review, folder: Path) -> None:
-    if not folder.is_dir():
-        raise UserError(f"The folder “{folder}” was not found. Choose another.")
-    if not os.access(folder, os.W_OK):
-        raise UserError(f"The folder “{folder}” is read-only. Choose another.")
-    if folder.resolve().is_relative_to(review.log.store.folder.resolve()):
-        raise UserError("That folder is the studio’s own store. Choose another.")
+def withdrawals(state: ReviewState) -> list[Entry]:
+    waiting = (each for each in state.dispatches.by_id.values() if each.status == "waiting")
+    return [_withdrawal(each, SYSTEM) for each in waiting if is_withdrawn(state, each)]
 
 
-def deliver(review: Review, delivery: Delivery) -> None:
-    _deliver(review.log, delivery)
+def deliver_outbox(log: Log) -> None:
+    """What fails stays in the outbox, in plain sight, and is reported to whatever is wired for errors."""
+    tried: set[str] = set()
+    while dispatch := next((each for each in log.state.dispatches.outbox if each.delivery.id not in tried), None):
+        tried.add(dispatch.delivery.id)
+        try:
+            deliver(log, dispatch.delivery.id)
+        except OvertakenError:
+            log.catch_up()
+        except UserError as error:
+            record_failure(log, log.state.dispatches.by_id[dispatch.delivery.id], str(error))
 
 
-def deliver_elsewhere(review: Review, delivery: Delivery, destination: Path) -> None:
-    """For a delivery whose first destination failed, or one more copy of what was decided."""
-    files = {each.name: each.ref for each in delivery.files}
-    if len(files) == 1:
-        deliver(review, plan_file(review, delivery.package_id, delivery.files[0].ref, destination))
-    else:
-        deliver(review, plan_folder(review, delivery.package_id, files, destination))
+def deliver(log: Log, delivery_id: str) -> None:
+    dispatch = log.state.dispatches.by_id[delivery_id]
+    delivery = dispatch.delivery
+    if dispatch.is_owed:
+        path = _write_files(log, delivery) if delivery.destination.kind == "file" else _hand_over(log, dispatch)
+        summary = (
+            f"Saved to “{path}”" if delivery.destination.kind == "file" else f"Delivered to {delivery.destination.name}"
+        )
+        _step(log, DeliveryStepped(type="delivered", delivery_id=delivery_id, path=str(path)), summary)
+
+
+def save_elsewhere(review: Review, delivery_id: str, destination: Path) -> None:
+    """For an approved file whose first place failed, or for one more copy of it."""
+    dispatch = review.state.dispatches.by_id[delivery_id]
+    if dispatch.delivery.port != APPROVED or is_withdrawn(review.state, dispatch):
+        raise UserError("That is not an approved file, or its approval has been withdrawn.")
+    ref, *others = (each.ref for each in dispatch.delivery.files)
+    labels = (
+        each.name.rpartition("(")[2].partition(")")[0].rstrip(" 0123456789") for each in dispatch.delivery.files[1:]
+    )
+    files = saved_files(review, str(destination), ref, dict(zip(labels, others, strict=True)))
+    place = dispatch.delivery.destination.but(folder=str(destination.absolute().parent))
+    path = _write_files(review.log, dispatch.delivery.but(destination=place, files=files))
+    if dispatch.delivery.destination.kind == "file":
+        _step(
+            review.log, DeliveryStepped(type="delivered", delivery_id=delivery_id, path=str(path)), f"Saved to “{path}”"
+        )
+
+
+def give_up(review: Review, delivery_id: str) -> None:
+    dispatch = review.state.dispatches.by_id[delivery_id]
+    if dispatch.is_owed:
+        review.log.append([_withdrawal(dispatch, review.actor)], Attachments())
+        if dispatch.status == "staged":
+            shutil.rmtree(dispatch.path, ignore_errors=True)
 
 
 def retry_outboxes(store: Store) -> None:
-    """Finishes what a crash interrupted. What still fails stays in its review's outbox, in plain sight."""
-    for summary in list_reviews(store):
-        if summary.undelivered:
-            with contextlib.suppress(UserError):
-                log = Log.read(store, summary.id)
-                for delivery in log.state.outbox:
-                    _deliver(log, delivery)
+    """Finishes what a crash interrupted."""
+    for review_id in listings.owing(store):
+        with contextlib.suppress(UserError):
+            log = Log.read(store, review_id)
+            if any(not each.problem for each in log.state.dispatches.outbox):
+                _record_resume(log)
+            deliver_outbox(log)
 
 
-def _deliver(log: Log, delivery: Delivery) -> None:
-    folder = Path(delivery.folder)
-    if len(delivery.files) > 1:
-        with contextlib.suppress(OSError):  # Writing into it says what is wrong.
-            folder.mkdir(exist_ok=True)
+def _withdrawal(dispatch: Dispatch, actor: LifecycleActorEnvelope) -> Entry:
+    stepped = DeliveryStepped(type="withdrawn", delivery_id=dispatch.delivery.id)
+    return Entry(stepped, f"Withdrew what had not yet reached {dispatch.delivery.destination.name}", actor)
+
+
+def _step(log: Log, stepped: DeliveryStepped, summary: str) -> None:
+    log.append([Entry(stepped, summary, SYSTEM)], Attachments())
+
+
+def _write_files(log: Log, delivery: Delivery) -> Path:
+    folder = Path(delivery.destination.folder)
     for outgoing in delivery.files:
         path = folder / outgoing.name
         present = sha256(read_file(path)) if path.exists() else None
@@ -83,8 +141,51 @@ def _deliver(log: Log, delivery: Delivery) -> None:
             )
         if present != hash_of(outgoing.ref):
             write_file(path, log.read_ref(outgoing.ref))
-    where = folder if len(delivery.files) > 1 else folder / delivery.files[0].name
-    log.append(
-        [Entry(Delivered(package_id=delivery.package_id, path=str(where)), f"Saved to “{where}”", SYSTEM)],
-        Attachments(),
+    return folder / delivery.files[0].name
+
+
+def _hand_over(log: Log, dispatch: Dispatch) -> Path:
+    """By one rename, recorded beforehand. So a receiver that has taken a folder away is never given it again."""
+    delivery, staged = dispatch.delivery, Path(dispatch.path)
+    try:
+        if dispatch.status == "waiting":
+            staged = _stage(log, delivery)
+            _step(log, DeliveryStepped(type="staged", delivery_id=delivery.id, path=str(staged)), "Made ready to send")
+        final = staged.with_name(f"{log.state.title[:60].strip()} - {delivery.id}")
+        check_folder(staged.parent, log.store.folder)  # Its absence must not pass for a folder already sent.
+        if staged.exists():
+            staged.rename(final)
+            system.flush_folder(final.parent)
+    except OSError as error:
+        raise UserError(f"“{delivery.destination.folder}” could not be written to ({error.strerror}).") from None
+    return final
+
+
+def _stage(log: Log, delivery: Delivery) -> Path:
+    """In the module's folder as it is set now, if the review's labels still allow it."""
+    modules = {each.id: each for each in registry.connected(log.store.folder)}
+    module = modules.get(delivery.destination.id, delivery.destination)
+    if why := barred(log.state, module):
+        raise UserError(why)
+    check_folder(Path(module.folder), log.store.folder)
+    (staged := Path(module.folder, f".{delivery.id}.partial")).mkdir(exist_ok=True)
+    assert delivery.parcel_ref is not None
+    for name, ref in (*((each.name, each.ref) for each in delivery.files), (PARCEL_NAME, delivery.parcel_ref)):
+        write_file(staged / name, log.read_ref(ref))
+    return staged
+
+
+def _record_resume(log: Log) -> None:
+    state, attachments = log.state, Attachments()
+    record = ReviewResumeIdempotencyRecord(
+        record_id=new_id("resume"),
+        review_session_id=state.session_id,
+        last_committed_action_event_id=f"{state.id}-{state.sequence}",
+        dispatched_output_package_refs=tuple(
+            each.delivery.package_ref for each in state.dispatches.by_id.values() if each.status == "delivered"
+        ),
+        process_restart_count=1 + sum(each.payload.type == "resumed" for each in log.events),
+        resumed_at=now(),
     )
+    resumed = Noted(type="resumed", record_ref=attachments.record(record))
+    log.append([Entry(resumed, "Took up a delivery that had been interrupted", SYSTEM)], attachments)

@@ -1,12 +1,14 @@
 """The form in which an approved document leaves."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar, cast
 
 from studio.artifact import Artifact
 from studio.content import Content
 from studio.errors import UserError
-from studio.records.base import Model, now
-from studio.records.packages import OutputMode
+from studio.issues_list import Issue, issues
+from studio.records.base import now
+from studio.records.packages import OutputChoice, OutputMode
 from studio.returns import not_in
 from studio.review.outside import is_theirs
 from studio.review.review import Review
@@ -14,6 +16,10 @@ from studio.review.state import ReviewState, Version
 from studio.review.versions import version
 from studio.wording import counted
 
+Made = TypeVar("Made")
+Tabulator = Callable[[str, Sequence[Issue]], bytes]  # Makes the issues list a document, under a title.
+
+REDLINE, ISSUES_LIST = "redline", "issues list"
 MODE_NAMES: dict[OutputMode, str] = {
     "clean": "Clean copy",
     "with_comments": "Clean copy with comments",
@@ -23,26 +29,62 @@ MODE_NAMES: dict[OutputMode, str] = {
 }
 
 
-class OutputChoice(Model):
-    mode: OutputMode
-    keep_comments: bool = False  # For the two modes with tracked changes.
-    against: int = 1  # For a redline.
-
-    @property
-    def has_comments(self) -> bool:
-        return self.mode in ("with_comments", "native_current") or (self.keep_comments and self.mode != "clean")
-
-    @property
-    def accepts_pending(self) -> bool:
-        return self.mode in ("clean", "with_comments")
-
-
 class Output(NamedTuple):
     data: bytes
     content: Content
     removed: list[str]
     remaining: list[str]
     notices: list[str]
+
+
+class Products(NamedTuple):
+    """The files of one decision."""
+
+    choice: OutputChoice
+    output: Output
+    companions: dict[str, bytes]  # By what each is.
+    warnings: list[str]
+
+
+class Producer:
+    """Makes each file once for a state of the document."""
+
+    def __init__(self, review: Review, tabulate: Tabulator) -> None:
+        self._review, self._tabulate = review, tabulate
+        self._made: dict[object, object] = {}
+
+    def products(
+        self, choice: OutputChoice | None, against: int | None, *, issues_list: bool, approving: bool
+    ) -> Products:
+        review = self._review
+        if not approving:
+            return self._once(None, lambda: as_it_is(review))
+        choice = choice or usual_choice(review.content)
+        output, companions = self._output(choice), {}
+        redline = OutputChoice(mode="redline", against=against) if against else choice
+        warnings = list(self._once(("unmarked", redline), lambda: unmarked_in_reply(review, redline)))
+        if against:
+            companions[REDLINE] = (marked := self._output(redline)).data
+            shows = f"The redline shows {counted(len(marked.content.changes), 'change')} against version {against}"
+            warnings += [f"{shows}, with deleted text and authors’ names.", *marked.notices]
+        if issues_list:
+            found = self._once("issues", lambda: issues(review))
+            companions[ISSUES_LIST] = self._once(ISSUES_LIST, lambda: self._tabulate(review.state.title, found))
+            warnings.append(f"The issues list has {counted(len(found), 'issue')}, with comments and rejected wording.")
+        return Products(choice, output, companions, warnings)
+
+    def _output(self, choice: OutputChoice) -> Output:
+        return self._once(choice, lambda: produce(self._review, choice))
+
+    def _once(self, what: object, make: Callable[[], Made]) -> Made:
+        if (key := (what, self._review.state.current_number)) not in self._made:
+            self._made[key] = make()
+        return cast(Made, self._made[key])
+
+
+def as_it_is(review: Review) -> Products:
+    choice = OutputChoice(mode="native_current")
+    return Products(choice, produce(review, choice), {}, [])
 
 
 def usual_choice(content: Content) -> OutputChoice:
@@ -98,5 +140,5 @@ def _redline(review: Review, artifact: Artifact, against: Version) -> list[str]:
 
 def _is_shared(state: ReviewState, asked: Version) -> bool:
     """Whether the other side can have seen these very bytes. The Revisor is on our side."""
-    approved = [each.version for each in state.decisions if each.decided.action == "approve_continue"]
-    return any(each.ref == asked.ref for each in (*approved, *filter(is_theirs, state.versions)))
+    sent = [each for each in state.versions if each.is_output] + [each.version for each in state.approvals()]
+    return any(each.ref == asked.ref for each in (*sent, *filter(is_theirs, state.versions)))

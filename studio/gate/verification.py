@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from studio.artifact import Opener
 from studio.errors import UserError
 from studio.records.packages import ReviewAttestation
-from studio.review.log import Log, ReviewSummary
+from studio.review.log import Log
 from studio.review.review import Review
 from studio.review.state import Decision
+from studio.review.summary import listing
+from studio.store import listings
 from studio.store.store import Store, ref_of
 
 
@@ -24,7 +26,7 @@ def store_faults(store: Store, opener: Opener) -> Iterator[str]:
 def decisions_on(store: Store, data: bytes) -> list[tuple[Log, Decision]]:
     """Every decision that names exactly these bytes, the latest last."""
     ref, found = ref_of(data), []
-    for review_id in store.review_ids():
+    for review_id in listings.holding(store, ref):
         log = Log.read(store, review_id)
         for decision in log.state.decisions:
             # Rejecting a version also withdraws the copies that were made of it.
@@ -43,14 +45,14 @@ def decisions_on(store: Store, data: bytes) -> list[tuple[Log, Decision]]:
 
 def _review_faults(log: Log, opener: Opener) -> Iterator[str]:
     head = log.store.head(log.id)
-    if head and head[0] == log.head and head[1] != ReviewSummary.of(log.state).model_dump_json().encode():
+    if head and head[0] == log.head and head[1] != listing(log.state).body:
         yield f"The list’s entry for review {log.id} does not match its history."
     pending = {ref for event in log.events for ref in _refs(event.payload.to_json())}
-    seen: set[str] = set()
+    seen, files = set[str](), set(listings.files_of(log.store, log.id))
     while pending:
         seen.add(ref := pending.pop())
         data = log.read_ref(ref)
-        if data.startswith(b"{"):
+        if data.startswith((b"{", b"[")) and ref not in files:
             pending |= set(_refs(json.loads(data))) - seen
     yield from filter(None, (_attestation_fault(log, decision) for decision in log.state.decisions))
     if log.state.journal:

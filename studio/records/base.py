@@ -1,15 +1,17 @@
 """What every record shares, and the types that the specification leaves open."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import rfc8785
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, StringConstraints
 
 # "sha256:<hex>" names stored bytes or a stored record; "review:<id>" names a review's subject, and
-# "review:<id>/<n>" one event of its log.
+# "review:<id>/<n>" one event of its log; "module:<id>" names a destination, and "item:<id>" anything else with an id.
 StorageRef = str
+TaintClass = Literal["untrusted_external", "unverified_model_output"]
 AnchorStatus = Literal["exact", "shifted", "changed", "ambiguous", "lost"]
 
 
@@ -24,6 +26,9 @@ def now() -> datetime:
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
 
@@ -36,7 +41,7 @@ class Record(Model):
 
 
 class LifecycleActorEnvelope(Model):
-    kind: Literal["human", "system"]
+    kind: Literal["human", "system", "module"]
     name: str
 
 
@@ -44,8 +49,12 @@ SYSTEM = LifecycleActorEnvelope(kind="system", name="Review Studio")
 
 
 class GovernanceEnvelope(Model):
-    matter: str | None = None
+    matter: Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)] | None = None
     privileged: bool = False
+    taint: tuple[TaintClass, ...] = ()
+
+    def tainted(self, taint: Iterable[TaintClass]) -> Self:
+        return self.but(taint=tuple(sorted({*self.taint, *taint})))
 
 
 class TextAnchor(Model):

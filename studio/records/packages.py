@@ -7,12 +7,50 @@ import rfc8785
 
 from studio.files import sha256
 from studio.records.base import LifecycleActorEnvelope, Model, Record, StorageRef, TextAnchor
+from studio.records.findings import EvaluationFinding, FindingDisposition
 from studio.records.native import NativeRevisionItem
+from studio.records.notes import Priority, ReviewComment, ReviewInstruction
+from studio.records.ports import ReviewTerminalAction
 
-ReviewTerminalAction = Literal["approve_continue", "send_to_revisor", "reject_stop"]
-PreflightAction = Literal["approve_clean", "approve_with_comments", "send_to_revisor", "reject"]
+PreflightAction = Literal[
+    "approve_clean",
+    "approve_with_comments",
+    "approve_with_instructions",
+    "send_comments_revisions",
+    "send_to_revisor",
+    "submit_findings",
+    "reject",
+]
 OutputMode = Literal["clean", "with_comments", "with_track_changes", "redline", "native_current"]
-ApprovalStatus = Literal["approved_clean", "approved_with_comments", "approved_with_track_changes"]
+ApprovalStatus = Literal[
+    "approved_clean",
+    "approved_with_comments",
+    "approved_with_track_changes",
+    "approved_with_instructions",
+    "approved_with_limitations",
+]
+Sidecar = Literal["user_comments", "review_instructions", "native_revision_delta", "preservation_locks"]
+ExpectedResponse = Literal[
+    "revised_artifact",
+    "research_memo",
+    "source_verification",
+    "formatting_report",
+    "task_graph_patch",
+    "agent_reply",
+    "review_action_sequence",
+]
+EvaluatorAction = Literal[
+    "record_only", "rerun_evaluator", "rerun_selected_findings", "mark_findings_addressed", "mark_findings_contested"
+]
+ErrorKind = Literal[
+    "artifact_load_failed",
+    "stage_dispatch_failed",
+    "stage_response_failed",
+    "revisor_request_failed",
+    "finding_decision_submit_failed",
+    "policy_blocked",
+    "unknown_error",
+]
 RejectionReason = Literal["wrong_direction", "unusable", "bad_sources", "needs_full_redo", "other"]
 RepairStrategy = Literal[
     "minimal_patch",
@@ -24,33 +62,39 @@ RepairStrategy = Literal[
 ]
 
 
-class ReviewComment(Model):
-    """A private note, or a comment in the document."""
+class OutputChoice(Model):
+    mode: OutputMode
+    keep_comments: bool = False  # For the two modes with tracked changes.
+    against: int = 1  # For a redline.
 
-    comment_id: str
-    visibility: Literal["private_note", "document_comment"]
-    author: str
-    body: str
-    anchor: TextAnchor | None = None
-    reply_to: str | None = None
-    resolved: bool = False
-    created_at: datetime | None = None
+    @property
+    def has_comments(self) -> bool:
+        return self.mode in ("with_comments", "native_current") or (self.keep_comments and self.mode != "clean")
+
+    @property
+    def accepts_pending(self) -> bool:
+        return self.mode in ("clean", "with_comments")
 
 
-class ReviewInstruction(Record):
-    instruction_id: str
+class RepairInstruction(Model):
+    """One thing to change, from an instruction or a finding."""
+
+    repair_id: str
+    source_id: str
     text: str
-    scope: Literal["whole_artifact"]
-    intent: Literal["revise"]
-    priority: Literal["low", "normal", "high"]
-    created_by: Literal["human"]
-    created_at: datetime
+    priority: Priority
+    anchor: TextAnchor | None = None
+    replacement: str | None = None  # For the anchor's quote.
 
 
 class PreservationConstraint(Model):
     constraint_id: str
-    reason: Literal["human_edit"]
+    reason: Literal["human_edit", "locked_by_hand"]
     anchor: TextAnchor
+
+
+class ReviewSourceContext(Model):
+    source_refs: tuple[StorageRef, ...]
 
 
 class UserRevisionData(Model):
@@ -75,8 +119,9 @@ class ReviewAttestation(Record):
     review_session_id: str
     reviewer: LifecycleActorEnvelope
     reviewed_version_ref: StorageRef
-    shown_summary_ref: StorageRef
+    shown_summary_ref: StorageRef | None = None  # An expiry shows nobody anything.
     terminal_decision: ReviewTerminalAction
+    finding_decisions_ref: StorageRef | None = None
     decided_at: datetime
     content_hash: str
 
@@ -92,9 +137,49 @@ class ApprovedReviewPackage(Record):
     approved_artifact_version_ref: StorageRef
     original_review_input_ref: StorageRef
     output_mode: OutputMode
-    included_sidecars: tuple[Literal["native_revision_delta"], ...]
+    included_sidecars: tuple[Sidecar, ...]
+    user_comments_ref: StorageRef | None = None
+    review_instructions_ref: StorageRef | None = None
     native_revision_delta_ref: StorageRef | None = None
+    preservation_locks_ref: StorageRef | None = None
     approval_status: ApprovalStatus
+    review_record_ref: StorageRef
+    created_at: datetime
+
+
+class CommentsDestination(Model):
+    target_kind: Literal[
+        "original_module",
+        "selected_module",
+        "regular_agent",
+        "research_module",
+        "source_check_module",
+        "formatting_module",
+        "task_agent",
+    ]
+    target_ref: StorageRef
+    target_input_port: Literal[
+        "instruction_in", "research_request_in", "artifact_in", "task_instruction_in", "graph_patch_request_in"
+    ]
+
+
+class UserCommentsRevisionsPackage(Record):
+    package_id: str
+    review_session_id: str
+    artifact_ref: StorageRef
+    artifact_version_ref: StorageRef
+    user_comments: tuple[ReviewComment, ...]
+    review_instructions: tuple[ReviewInstruction, ...]
+    user_revision_data: UserRevisionData | None = None
+    native_revision_delta_ref: StorageRef | None = None
+    targeted_finding_ids: tuple[str, ...] | None = None
+    targeted_findings_ref: StorageRef | None = None
+    finding_decisions_ref: StorageRef | None = None
+    repair_instructions: tuple[RepairInstruction, ...]
+    preservation_locks: tuple[PreservationConstraint, ...]
+    source_context: ReviewSourceContext | None = None
+    destination: CommentsDestination
+    expected_response: ExpectedResponse
     review_record_ref: StorageRef
     created_at: datetime
 
@@ -107,13 +192,28 @@ class RevisorRequestPackage(Record):
     artifact_version_to_revise_ref: StorageRef
     comments_to_address: tuple[ReviewComment, ...]
     instructions_to_address: tuple[ReviewInstruction, ...]
-    findings_to_address: tuple[()] = ()
-    finding_decisions: tuple[()] = ()
+    findings_to_address: tuple[EvaluationFinding, ...]
+    finding_decisions: tuple[FindingDisposition, ...]
     user_revision_data: UserRevisionData | None = None
     native_revision_delta_ref: StorageRef | None = None
     preservation_locks: tuple[PreservationConstraint, ...]
+    source_context: ReviewSourceContext | None = None
     requested_repair_strategy: RepairStrategy
     return_route: Literal["return_to_review_studio"] = "return_to_review_studio"
+    review_record_ref: StorageRef
+    created_at: datetime
+
+
+class FindingDecisionPackage(Record):
+    package_id: str
+    review_session_id: str
+    required_target_port: Literal["human_finding_feedback_in"] = "human_finding_feedback_in"
+    artifact_ref: StorageRef
+    artifact_version_ref: StorageRef
+    finding_decisions: tuple[FindingDisposition, ...]
+    finding_comment_refs: tuple[StorageRef, ...] | None = None
+    evaluator_action: EvaluatorAction
+    submit_mode: Literal["explicit_user_submit", "terminal_action_with_confirmation"]
     review_record_ref: StorageRef
     created_at: datetime
 
@@ -131,4 +231,15 @@ class ReviewSignalPackage(Record):
     artifact_version_ref: StorageRef
     rejection_note: RejectionNote | None = None
     review_record_ref: StorageRef
+    created_at: datetime
+
+
+class ReviewStudioErrorPayload(Record):
+    error_id: str
+    review_session_id: str
+    subject_ref: StorageRef
+    error_kind: ErrorKind
+    message: str
+    recoverable: bool
+    suggested_recovery: str | None = None
     created_at: datetime

@@ -49,9 +49,10 @@ ReviewSurfaceMode = Literal["doc20_document_viewer", "doc20_desktop_word_roundtr
 
 class ReviewableSubject(Record):
     subject_id: str
-    kind: Literal["external_document"]
+    kind: Literal["external_document", "module_output"]
     task_id: str
     run_id: str
+    source_module_id: str | None = None
     primary_artifact_ref: StorageRef
     primary_artifact_version_ref: StorageRef
     evaluation_result_envelope_refs: tuple[StorageRef, ...] = ()
@@ -75,7 +76,9 @@ class ReviewStudioSessionRecord(Record):
     current_artifact_version_ref: StorageRef
     base_content_hash: str
     current_content_hash: str
+    current_evaluation_snapshot_ref: StorageRef | None = None
     action_event_log_ref: StorageRef
+    latest_delta_brief_ref: StorageRef | None = None
     finish_preflight_ref: StorageRef | None = None
     governance: GovernanceEnvelope
 

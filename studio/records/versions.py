@@ -51,6 +51,13 @@ class ArtifactCheckpointRecord(Record):
     created_at: datetime
 
 
+class SemanticChangelogEntry(Record):
+    from_version_ref: StorageRef
+    to_version_ref: StorageRef
+    summary: str
+    synthesized_by: Literal["agent", "human"]
+
+
 class HumanAuthoredVersionEvent(Model):
     kind: Literal["human_authored_version_created"] = "human_authored_version_created"
     review_session_id: str
@@ -59,6 +66,7 @@ class HumanAuthoredVersionEvent(Model):
     new_version_ref: StorageRef
     authored_by: LifecycleActorEnvelope
     edit_provenance: Literal["human_direct"] = "human_direct"
+    semantic_changelog: tuple[SemanticChangelogEntry, ...] | None = None
     created_at: datetime
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from itertools import compress, count, islice
 from operator import attrgetter
 
-from studio.anchors import checked
 from studio.artifact import Artifact, Edit
 from studio.content import Change
 from studio.deltas import revision_item
-from studio.errors import RefusedError, StaleError, UserError
+from studio.errors import RefusedError, StaleError
 from studio.records.base import TextAnchor
 from studio.records.packages import UserRevisionData
+from studio.review.anchoring import required, still_there
 from studio.review.events import Edited, EditType, HistoryStepped
 from studio.review.review import Review
 from studio.review.versions import checkpoint
@@ -97,20 +97,6 @@ def redo(review: Review) -> None:
     _step(review, backwards=False)
 
 
-def required(text: str) -> str:
-    if not text.strip():
-        raise UserError("There is nothing to add. Write something first.")
-    return text.strip().encode(errors="replace").decode()
-
-
-def still_there(review: Review, anchor: TextAnchor) -> TextAnchor:
-    """The document may have changed while the lawyer was writing."""
-    anchor = checked(anchor, review.content)
-    if not anchor.attached:
-        raise StaleError("The text you selected has changed. Select it again.")
-    return anchor
-
-
 def _edit(
     review: Review,
     kind: EditType,
@@ -143,7 +129,7 @@ def _step(review: Review, *, backwards: bool) -> None:
     if not stack:
         raise StaleError(f"There is nothing to {'undo' if backwards else 'redo'}.")
     step = stack[-1]
-    if step.edit.patch_ref:
+    if step.patch_refs:
         review.require_editable()
 
     def apply(artifact: Artifact) -> None:

@@ -6,13 +6,17 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from studio.artifact import Hunk
-from studio.records.base import LifecycleActorEnvelope, Model, StorageRef, TextAnchor
+from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, StorageRef, TaintClass, TextAnchor
+from studio.records.destinations import Destination
+from studio.records.findings import EvaluationFinding, FindingDisposition
 from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip
-from studio.records.packages import ReviewComment, ReviewTerminalAction
+from studio.records.notes import ReviewComment
+from studio.records.ports import InputPort, OutputPort, ReviewTerminalAction
 from studio.records.session import ReviewableSubject, ReviewStudioActionKind
+from studio.records.terms import ClearanceScope, Terms
 from studio.records.versions import ArtifactCheckpointRecord
 
-Port = Literal["approved_review_package_out", "revisor_request_out", "rejected_signal_out"]
+BudgetRoute = Literal["advise_turns", "mutating_assist_rounds", "external_roundtrips", "revisor_dispatches"]
 EditType = Literal[
     "text_edited",
     "changes_accepted",
@@ -26,6 +30,11 @@ EditType = Literal[
     "note_changed",
     "note_resolved",
     "note_deleted",
+    "instruction_added",
+    "instruction_classified",
+    "finding_decided",
+    "text_locked",
+    "text_unlocked",
 ]
 
 
@@ -36,6 +45,8 @@ class ReviewOpened(Model):
     source_path: str
     other_path: str = ""  # For a comparison, the earlier of the two files.
     download_marker: str = ""
+    terms: Terms
+    submitter: Destination | None = None
 
 
 class RoundOpened(Model):
@@ -45,12 +56,14 @@ class RoundOpened(Model):
 class Arrival(Model):
     """How a version came from outside."""
 
-    sender: Literal["lawyer", "other_side"]
+    sender: Literal["lawyer", "other_side", "module"]
     base: int  # The version that it was made from.
     roundtrip_id: str | None = None
     detection_method: DetectionMethod
     source_path: str | None = None  # Of a file that was imported.
     report_ref: StorageRef
+    receipt_ref: StorageRef | None = None  # For a module's draft, a `RevisionReceipt`.
+    taint: tuple[TaintClass, ...] = ()
 
 
 class VersionCreated(Model):
@@ -72,6 +85,15 @@ class VersionCreated(Model):
     settles: int | None = None  # The version that it restores or merges.
 
 
+class Ruling(Model):
+    """The lawyer's decision on a finding."""
+
+    disposition: FindingDisposition
+    evaluation: str  # The `Assessment.key` of the finding as it then stood.
+    reason: str = ""
+    replacement: EvaluationFinding | None = None
+
+
 class Edited(Model):
     """Anything that can be undone."""
 
@@ -84,6 +106,9 @@ class Edited(Model):
     decisions_ref: StorageRef | None = None
     notes: tuple[ReviewComment, ...] = ()
     deleted_notes: tuple[str, ...] = ()
+    unlocked: tuple[str, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    link_ref: StorageRef | None = None  # A CommentFindingLinkEvent.
 
 
 class HistoryStepped(Model):
@@ -100,9 +125,66 @@ class EditorClosed(Model):
     type: Literal["editor_closed"] = "editor_closed"
 
 
-class PreflightShown(Model):
-    type: Literal["preflight_shown"] = "preflight_shown"
+class Assessment(Model):
+    """A finding, and the text as its evaluator saw it."""
+
+    key: str  # Of its anchor. Each evaluation gives a new one.
+    finding: EvaluationFinding
+    wording_hash: str  # Of the paragraphs that it is in or, if it has no place, of the whole text.
+
+
+class Evaluated(Model):
+    """A dry run only shows what would be found."""
+
+    type: Literal["evaluated", "dry_run_returned"]
+    result_ref: StorageRef
+    sender: str  # A destination's id.
+    evaluator: str
+    whole_hash: str
+    request_id: str | None = None
+    verdict: Literal["pass", "fail"] | None = None
+    assessments: tuple[Assessment, ...] = ()
+    anchors: dict[str, TextAnchor] = Field(default_factory=dict)
+    resolved: tuple[str, ...] = ()
+
+
+class ContextItem(Model):
+    kind: Literal["source", "earlier_draft", "reply"]
+    name: str
+    ref: StorageRef
+
+
+class ContextAdded(Model):
+    type: Literal["context_added"] = "context_added"
+    port: InputPort
+    record_ref: StorageRef  # A ReviewContextIn.
+    items: tuple[ContextItem, ...]
+    taint: tuple[TaintClass, ...] = ()
+
+
+class TermsChanged(Model):
+    type: Literal["terms_changed"] = "terms_changed"
+    terms: Terms
+
+
+class TaintCleared(Model):
+    type: Literal["taint_cleared"] = "taint_cleared"
+    authorization_ref: StorageRef
+    scope: ClearanceScope
+    target: str  # The round, version or destination that it holds for.
+
+
+class SignedOff(Model):
+    """An approval by someone who is not the last in the chain."""
+
+    type: Literal["signed_off"] = "signed_off"
+    version_ref: StorageRef
     sheet_ref: StorageRef
+    rationale_ref: StorageRef | None = None
+
+
+class Marked(Model):
+    type: Literal["reminded", "overdue", "handed_back", "archived", "unarchived"]
 
 
 class OutgoingFile(Model):
@@ -112,9 +194,14 @@ class OutgoingFile(Model):
 
 
 class Delivery(Model):
-    package_id: str
-    folder: str
-    files: tuple[OutgoingFile, ...]
+    id: str
+    port: OutputPort | None  # None for a recheck.
+    destination: Destination
+    package_ref: StorageRef
+    receipt_ref: StorageRef | None = None
+    parcel_ref: StorageRef | None = None  # None if it was blocked.
+    files: tuple[OutgoingFile, ...] = ()
+    budget_route: BudgetRoute | None = None
 
 
 class Decided(Model):
@@ -124,14 +211,40 @@ class Decided(Model):
     version_ref: StorageRef
     attestation_ref: StorageRef
     session_ref: StorageRef
-    packages: dict[Port, StorageRef]
-    delivery: Delivery | None = None
+    envelope_ref: StorageRef
+    packages: dict[OutputPort, StorageRef]
+    deliveries: tuple[Delivery, ...] = ()
+    submitted: tuple[str, ...] = ()  # The ids of the dispositions that went to an evaluator.
 
 
-class Delivered(Model):
-    type: Literal["delivered"] = "delivered"
-    package_id: str
-    path: str
+class EvaluationRequested(Model):
+    type: Literal["revalidation_requested", "dry_run_requested"]
+    request_id: str
+    version_ref: StorageRef
+    delivery: Delivery
+
+
+class Failed(Model):
+    type: Literal["failed"] = "failed"
+    delivery_id: str
+    error_ref: StorageRef  # A ReviewStudioErrorPayload.
+    message: str
+    deliveries: tuple[Delivery, ...] = ()  # Of the error itself.
+
+
+class DeliveryStepped(Model):
+    """A staged delivery is whole under a hidden name, and lacks only its rename."""
+
+    type: Literal["staged", "delivered", "withdrawn"]
+    delivery_id: str
+    path: str = ""
+
+
+class Noted(Model):
+    """A record that changes nothing else."""
+
+    type: Literal["resumed", "base_checked", "record_exported"]
+    record_ref: StorageRef
 
 
 Payload = (
@@ -142,9 +255,17 @@ Payload = (
     | HistoryStepped
     | EditorLaunched
     | EditorClosed
-    | PreflightShown
+    | Evaluated
+    | ContextAdded
+    | TermsChanged
+    | TaintCleared
+    | SignedOff
+    | Marked
     | Decided
-    | Delivered
+    | EvaluationRequested
+    | Failed
+    | DeliveryStepped
+    | Noted
 )
 
 _ACTION_KINDS: dict[str, ReviewStudioActionKind] = {
@@ -157,6 +278,11 @@ _ACTION_KINDS: dict[str, ReviewStudioActionKind] = {
     "note_added": "comment_added",
     "comment_resolved": "comment_resolved",
     "note_resolved": "comment_resolved",
+    "instruction_added": "review_instruction_added",
+    "instruction_classified": "review_instruction_classified",
+    "finding_decided": "finding_disposition_added",
+    "revalidation_requested": "revalidation_requested",
+    "evaluated": "revalidation_completed",
     "editor_launched": "external_editor_launched",
     "decided": "terminal_decision_submitted",
 }
@@ -168,8 +294,9 @@ class Event(Model):
     session_id: str
     actor: LifecycleActorEnvelope
     created_at: datetime
+    governance: GovernanceEnvelope
     summary: str
-    payload: Annotated[Payload, Field(discriminator="type")]
+    payload: Annotated[Payload, Field(discriminator="type")]  # Last: see `studio.store.chain`.
 
     @property
     def ref(self) -> StorageRef:
@@ -179,5 +306,8 @@ class Event(Model):
     def action_kind(self) -> ReviewStudioActionKind | None:
         """The specification's name for this event. It has none for some, such as an undo."""
         if isinstance(self.payload, VersionCreated) and self.payload.arrival:
-            return "external_roundtrip_ingested"
+            is_draft = self.payload.arrival.sender == "module"
+            return "assist_result_received" if is_draft else "external_roundtrip_ingested"
+        if isinstance(self.payload, Decided) and self.payload.action == "submit_finding_decisions":
+            return "finding_decisions_submitted"
         return _ACTION_KINDS.get(self.payload.type)

@@ -1,66 +1,26 @@
 """One review's log: reading it back, and adding to it."""
 
-from datetime import datetime
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Self, TypeVar
 
 from pydantic import ValidationError
 
 from studio.errors import UserError
 from studio.records.base import LifecycleActorEnvelope, Model, StorageRef, new_id, now
-from studio.records.session import ReviewStudioSessionState
-from studio.review.events import Event, Payload, RoundOpened
+from studio.review.events import Event, Payload, ReviewOpened, RoundOpened
 from studio.review.state import ReviewState
-from studio.store.store import Attachments, Store, StoredEvent, chain
+from studio.review.summary import listing
+from studio.store.chain import chain
+from studio.store.store import Attachments, Store, StoredEvent
 
-OUTCOMES = {"approve_continue": "Approved", "send_to_revisor": "Sent to Revisor", "reject_stop": "Rejected"}
+Stored = TypeVar("Stored", bound=Model)
 
 
 class Entry(NamedTuple):
     payload: Payload
     summary: str
     actor: LifecycleActorEnvelope
-
-
-class ReviewSummary(Model):
-    """One line of the list of reviews."""
-
-    id: str
-    title: str
-    status: str
-    state: ReviewStudioSessionState
-    round: int
-    version: int
-    source_path: str
-    original_ref: StorageRef
-    undelivered: int
-    opened_at: datetime
-    updated_at: datetime
-
-    @classmethod
-    def of(cls, state: ReviewState) -> Self:
-        status = f"Open in {state.open_trip.editor_name}" if state.open_trip else "In review"
-        return cls(
-            id=state.id,
-            title=state.title,
-            status=OUTCOMES[state.decisions[-1].decided.action] if state.sealed else status,
-            state=state.session_state,
-            round=state.round_number,
-            version=state.current_number,
-            source_path=state.opened.source_path,
-            original_ref=state.opened.subject.primary_artifact_version_ref,
-            undelivered=len(state.outbox),
-            opened_at=state.opened_at,
-            updated_at=state.updated_at,
-        )
-
-
-def list_reviews(store: Store) -> list[ReviewSummary]:
-    """The most recently worked on first."""
-    try:
-        summaries = [ReviewSummary.model_validate_json(body) for body in store.summaries()]
-    except ValidationError:
-        raise UserError("The list of reviews is damaged. Run “review-studio verify”.") from None
-    return sorted(summaries, key=lambda summary: summary.updated_at, reverse=True)
 
 
 class Log:
@@ -70,57 +30,92 @@ class Log:
         self.store, self.id = store, review_id
         self.events: list[Event] = []
         self.head = ""
+        self._held: tuple[list[StoredEvent], Attachments] | None = None
 
     @classmethod
     def read(cls, store: Store, review_id: str) -> Self:
         log = cls(store, review_id)
-        with store.consistent_view():
-            rows, recorded = store.events(review_id), store.head(review_id)
-        if not rows and recorded is None:
-            raise UserError(f"There is no review “{review_id}”. Run “review-studio list” to see the ids.")
-        for row in rows:
-            log.head = chain(log.head, row.body)
-            if log.head != row.hash:
-                raise _tampered(review_id, f"event {row.sequence} does not match its hash")
-            try:
-                event = Event.model_validate_json(row.body)
-            except ValidationError:
-                raise _tampered(review_id, f"event {row.sequence} cannot be read") from None
-            if (event.review_id, event.sequence) != (review_id, len(log.events) + 1):
-                raise _tampered(review_id, f"event {row.sequence} is out of place")
-            if not log.events:
-                log.state = ReviewState.begin(event)
-            log.state.apply(event)
-            log.events.append(event)
-        if recorded is None or recorded[0] != log.head or not rows:
-            raise _tampered(review_id, "it does not end where it should")
+        log.catch_up()
         return log
 
+    def catch_up(self) -> None:
+        """Takes in what other windows and programs have added."""
+        with self.store.consistent_view():
+            rows, recorded = self.store.events(self.id, len(self.events)), self.store.head(self.id)
+        if not rows and recorded is None:
+            raise UserError(f"There is no review “{self.id}”. Run “review-studio list” to see the ids.")
+        head, events = self.head, []
+        for sequence, row in enumerate(rows, len(self.events) + 1):
+            if (head := chain(head, row.body)) != row.hash:
+                raise _tampered(self.id, f"event {row.sequence} does not match its hash")
+            try:
+                events.append(event := Event.model_validate_json(row.body))
+            except ValidationError:
+                raise _tampered(self.id, f"event {row.sequence} cannot be read") from None
+            if (event.review_id, event.sequence) != (self.id, sequence):
+                raise _tampered(self.id, f"event {row.sequence} is out of place")
+        if recorded is None or recorded[0] != head or not head:
+            raise _tampered(self.id, "it does not end where it should")
+        if events:
+            state = self.state.clone() if self.events else ReviewState.begin(events[0])
+            for event in events:
+                state.apply(event)
+            self.state, self.head, self.events = state, head, [*self.events, *events]
+
     def append(self, entries: list[Entry], attachments: Attachments) -> None:
-        state = self.state.clone() if self.events else None
-        head, events, rows = self.head, [], []
-        for sequence, (payload, summary, actor) in enumerate(entries, len(self.events) + 1):
-            continuing = None if isinstance(payload, RoundOpened) else state
-            event = Event(
-                review_id=self.id,
-                sequence=sequence,
-                session_id=continuing.session_id if continuing else new_id("session"),
-                actor=actor,
-                created_at=now(),
-                summary=summary,
-                payload=payload,
-            )
-            state = state or ReviewState.begin(event)
-            state.apply(event)
-            body = event.model_dump_json().encode()
-            rows.append(StoredEvent(sequence, body, head := chain(head, body)))
-            events.append(event)
-        assert state is not None
-        self.store.commit(self.id, rows, attachments, ReviewSummary.of(state).model_dump_json().encode())
-        self.state, self.head, self.events = state, head, [*self.events, *events]
+        if not entries:
+            return
+        with self.together() as (rows, held):
+            state = self.state.clone() if self.events else None
+            events = []
+            for sequence, (payload, summary, actor) in enumerate(entries, len(self.events) + 1):
+                opened = payload if isinstance(payload, ReviewOpened) else None
+                event = Event(
+                    review_id=self.id,
+                    sequence=sequence,
+                    session_id=state.session_id
+                    if state and not isinstance(payload, RoundOpened)
+                    else new_id("session"),
+                    actor=actor,
+                    created_at=now(),
+                    governance=state.governance if state else opened and opened.terms.governance,
+                    summary=summary,
+                    payload=payload,
+                )
+                state = state or ReviewState.begin(event)
+                state.apply(event)
+                body = event.model_dump_json().encode()
+                self.head = chain(self.head, body)
+                rows.append(StoredEvent(sequence, body, self.head))
+                events.append(event)
+            assert state is not None
+            held.add(attachments)
+            self.state, self.events = state, [*self.events, *events]
+
+    @contextmanager
+    def together(self) -> Iterator[tuple[list[StoredEvent], Attachments]]:
+        """All that is appended within it is committed at its end, or none of it."""
+        if self._held:
+            yield self._held
+            return
+        before = vars(self).copy()
+        self._held = rows, attachments = list[StoredEvent](), Attachments()
+        try:
+            yield self._held
+            if rows:
+                self.store.commit(self.id, before["head"], rows, attachments, listing(self.state))
+        except BaseException:
+            vars(self).update(before)
+            raise
+        finally:
+            self._held = None
 
     def read_ref(self, ref: StorageRef) -> bytes:
-        return self.store.read(self.id, ref)
+        held = self._held[1].get(ref) if self._held else None
+        return self.store.read(self.id, ref) if held is None else held
+
+    def read_record(self, kind: type[Stored], ref: StorageRef) -> Stored:
+        return kind.model_validate_json(self.read_ref(ref))
 
 
 def _tampered(review_id: str, detail: str) -> UserError:

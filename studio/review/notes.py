@@ -2,17 +2,27 @@
 
 from studio.errors import StaleError
 from studio.records.base import TextAnchor, new_id, now
-from studio.records.packages import ReviewComment
-from studio.review.editing import required, still_there
+from studio.records.findings import CommentFindingLinkEvent
+from studio.records.notes import Directions, ReviewComment
+from studio.review.anchoring import required, still_there
 from studio.review.events import Edited, EditType
 from studio.review.review import Review
+from studio.store.store import Attachments
 from studio.wording import quoted
 
 
-def add_note(review: Review, anchor: TextAnchor | None, text: str, reply_to: str | None = None) -> None:
-    """With no anchor, the note is on the whole document."""
+def add_note(
+    review: Review,
+    anchor: TextAnchor | None,
+    text: str,
+    reply_to: str | None = None,
+    *,
+    directions: Directions | None = None,
+    finding_id: str | None = None,
+) -> None:
+    """With no anchor, the note is on the whole document. With directions, it is an instruction."""
     if reply_to:
-        _note(review, reply_to)
+        existing_note(review, reply_to)
     note = ReviewComment(
         comment_id=new_id("note"),
         visibility="private_note",
@@ -20,40 +30,65 @@ def add_note(review: Review, anchor: TextAnchor | None, text: str, reply_to: str
         body=required(text),
         anchor=anchor and still_there(review, anchor),
         reply_to=reply_to,
+        finding_id=finding_id,
+        directions=directions and directions.but(criterion=None),
         created_at=now(),
     )
-    _write(review, "note_added", "Added a private note" + (f" on {quoted(anchor.quote)}" if anchor else ""), note)
+    summary = f"Added {_kind(note)}" + (f" on {quoted(anchor.quote)}" if anchor else "")
+    write_note(review, "instruction_added" if directions else "note_added", summary, note)
 
 
-def reword_note(review: Review, note_id: str, text: str) -> None:
-    note = _note(review, note_id).model_copy(update={"body": required(text)})
-    _write(review, "note_changed", "Edited a private note", note)
+def reword_note(review: Review, note_id: str, text: str, directions: Directions | None = None) -> None:
+    """A criterion was confirmed for the words as they were, so new words are a plain instruction again."""
+    old, text = existing_note(review, note_id), required(text)
+    criterion = old.directions.criterion if old.directions and text == old.body else None
+    note = old.but(body=text, directions=directions and directions.but(criterion=criterion))
+    write_note(review, "note_changed", f"Edited {_kind(note)}", note)
 
 
 def reattach_note(review: Review, note_id: str, anchor: TextAnchor) -> None:
-    note = _note(review, note_id).model_copy(update={"anchor": still_there(review, anchor)})
-    _write(review, "note_changed", f"Attached a private note to {quoted(anchor.quote)}", note)
+    note = existing_note(review, note_id).but(anchor=still_there(review, anchor))
+    write_note(review, "note_changed", f"Attached {_kind(note)} to {quoted(anchor.quote)}", note)
 
 
 def resolve_note(review: Review, note_id: str, *, resolved: bool) -> None:
-    note = _note(review, note_id).model_copy(update={"resolved": resolved})
-    summary = f"{'Resolved' if resolved else 'Reopened'} a private note"
-    _write(review, "note_resolved" if resolved else "note_changed", summary, note)
+    """A finding that the note is about stays as it is."""
+    note = existing_note(review, note_id).but(resolved=resolved)
+    summary = f"{'Resolved' if resolved else 'Reopened'} {_kind(note)}"
+    write_note(review, "note_resolved" if resolved else "note_changed", summary, note)
 
 
 def delete_note(review: Review, note_id: str) -> None:
     review.require_open()
-    replies = [key for key, note in review.state.margins.notes.items() if note.reply_to == note_id]
-    doomed = (_note(review, note_id).comment_id, *replies)
-    review.record(Edited(type="note_deleted", deleted_notes=doomed), "Deleted a private note")
+    note = existing_note(review, note_id)
+    replies = [key for key, each in review.state.margins.notes.items() if each.reply_to == note_id]
+    review.record(Edited(type="note_deleted", deleted_notes=(note_id, *replies)), f"Deleted {_kind(note)}")
 
 
-def _note(review: Review, note_id: str) -> ReviewComment:
+def existing_note(review: Review, note_id: str) -> ReviewComment:
     if note_id not in review.state.margins.notes:
         raise StaleError("That note no longer exists.")
     return review.state.margins.notes[note_id]
 
 
-def _write(review: Review, kind: EditType, summary: str, note: ReviewComment) -> None:
+def write_note(review: Review, kind: EditType, summary: str, note: ReviewComment) -> None:
     review.require_open()
-    review.record(Edited(type=kind, notes=(note,)), summary)
+    attachments = Attachments()
+    link_ref = attachments.record(_link(note, note.finding_id)) if note.finding_id else None
+    review.record(Edited(type=kind, notes=(note,), link_ref=link_ref), summary, attachments)
+
+
+def _kind(note: ReviewComment) -> str:
+    return "an instruction" if note.directions else "a private note"
+
+
+def _link(note: ReviewComment, finding_id: str) -> CommentFindingLinkEvent:
+    return CommentFindingLinkEvent(
+        event_id=new_id("link"),
+        comment_id=note.comment_id,
+        finding_id=finding_id,
+        comment_status="resolved" if note.resolved else "open",
+        proposed_finding_effect="propose_finding_state_change" if note.resolved else "comment_only",
+        requires_review_confirmation=note.resolved,
+        created_at=now(),
+    )

@@ -1,5 +1,6 @@
 """Versions that come from outside: an editor's saves and the other side's drafts. `native.roundtrip` has the files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,11 +11,12 @@ from studio.artifact import Artifact, Names
 from studio.content import Content
 from studio.deltas import revision_delta
 from studio.errors import UnrelatedError, UserError
-from studio.records.base import SYSTEM, TextAnchor, new_id, now
+from studio.records.base import SYSTEM, Model, TaintClass, TextAnchor, new_id, now
 from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip, LaunchRef
 from studio.returns import ReturnReport, new_changes, report
 from studio.review.events import Arrival, EditorClosed, EditorLaunched, VersionCreated
 from studio.review.log import Entry
+from studio.review.margins import EDITED
 from studio.review.review import Review, printable
 from studio.review.state import ReviewState, Trip, Version
 from studio.review.versions import carried_over
@@ -28,11 +30,13 @@ _TOO_SHORT_TO_TELL = 40
 class Incoming:
     data: bytes
     base: Version  # What its author started from.
-    sender: Literal["lawyer", "other_side"] = "lawyer"
+    sender: Literal["lawyer", "other_side", "module"] = "lawyer"
     method: DetectionMethod = "manual_import"
     trip: Trip | None = None
     source: Path | None = None  # If it is a file that the lawyer picked.
     opened: Artifact | None = None  # Of `data`, if it has been read already.
+    taint: tuple[TaintClass, ...] = ()
+    receipt: Callable[[Content, Content], Model] | None = None  # Of what was sent, and what came back.
 
 
 def record_launch(review: Review, roundtrip_id: str, path: Path, editor_name: str) -> None:
@@ -78,28 +82,28 @@ def take_in(review: Review, incoming: Incoming) -> Version:
     name = printable(incoming.source.name) if incoming.source else ""
     returned = incoming.opened or review.open_bytes(incoming.data, name)
     elsewhere = state.open_trip is not None and state.open_trip is not trip
-    aside = state.sealed or elsewhere or state.has_moved_on_from(base)
+    is_own = incoming.sender == "lawyer"
+    aside = incoming.sender == "module" or state.sealed or elsewhere or state.has_moved_on_from(base)
     sent = review.content if not aside and not base.is_output else review.open_version(base).content
-    names = known_names(review) if incoming.sender == "other_side" else names_in_doubt(sent)
+    names = names_in_doubt(sent) if is_own else known_names(review)
     notices = returned.reveal_untracked(handed_out(review, base), now(), names)
     back, attachments = returned.content, Attachments()
     found, ref = report(sent, back, notices), attachments.file(incoming.data)
 
     marked = any(change.origin != "tracked" for change in back.changes)
-    locks = {} if incoming.sender == "other_side" else own_edits(review, sent, back)
+    locks = own_edits(review, sent, back) if is_own else {}
     created = VersionCreated(
         checkpoint=review.checkpoint_of(
             ref,
-            "after_external_editor_return",
-            "external_editor_roundtrip",
+            "after_revisor_candidate_created" if incoming.sender == "module" else "after_external_editor_return",
+            "revisor" if incoming.sender == "module" else "external_editor_roundtrip",
             parent_checkpoint_id=base.checkpoint.checkpoint_id,
             branch_id=new_id("branch") if aside else None,
         ),
         effect="set_aside",
         marked_ref=attachments.file(returned.to_bytes()) if marked else None,
         other_authors=tuple(sorted({each.author for each in new_changes(sent, back) if each.origin == "tracked"}))
-        if incoming.sender == "other_side"
-        else (),
+        * (not is_own),
         arrival=Arrival(
             sender=incoming.sender,
             base=base.number,
@@ -107,6 +111,8 @@ def take_in(review: Review, incoming: Incoming) -> Version:
             detection_method=incoming.method,
             source_path=printable(str(incoming.source.resolve())) if incoming.source else None,
             report_ref=attachments.record(found),
+            receipt_ref=incoming.receipt and attachments.record(incoming.receipt(sent, back)),
+            taint=incoming.taint,
         ),
     )
     if not aside:
@@ -117,11 +123,8 @@ def take_in(review: Review, incoming: Incoming) -> Version:
     record = created.checkpoint.model_copy(update={"native_revision_delta_ref": attachments.record(delta)})
     origin = f"Imported “{name}”" if name or not trip else f"Saved in {trip.editor_name}"
     origin = f"The other side’s “{name}”" if incoming.sender == "other_side" else origin
-    review.record(
-        created.model_copy(update={"checkpoint": record}),
-        f"{origin}{', set aside' * aside}: {found.summary}",
-        attachments,
-    )
+    origin = f"A draft from {review.user}" if incoming.sender == "module" else origin + ", set aside" * aside
+    review.record(created.model_copy(update={"checkpoint": record}), f"{origin}: {found.summary}", attachments)
     if not aside:
         # Comparing rearranges XML even where it finds nothing, and the journal must fit the stored bytes.
         review.replace_document(returned if marked else review.open_bytes(incoming.data))
@@ -142,8 +145,14 @@ def version_before(state: ReviewState, arrived: Version) -> int | None:
 
 def known_names(review: Review) -> Names:
     """An author who was already in the first version could be on either side."""
-    theirs = {name for each in review.state.versions if is_theirs(each) for name in each.created.other_authors}
-    return Names({review.user} - theirs, theirs)
+    arrived = (each.created for each in review.state.versions if each.created.arrival)
+    theirs = {name for each in arrived for name in each.other_authors}
+    ours = (
+        {each.actor.name for each in review.log.events if each.actor.kind == "human"}
+        if review.is_module
+        else {review.user}
+    )
+    return Names(ours - theirs, theirs)
 
 
 def names_in_doubt(content: Content) -> Names | None:
@@ -165,7 +174,7 @@ def handed_out(review: Review, version: Version) -> bytes:
 def own_edits(review: Review, sent: Content, back: Content) -> dict[str, TextAnchor]:
     """The wording that the lawyer wrote in the editor, as locks for the Revisor to respect."""
     return {
-        new_id("lock"): anchor_at(back, where)
+        new_id(EDITED): anchor_at(back, where)
         for change in new_changes(sent, back)
         if change.origin in ("tracked", "untracked") and change.author not in review.state.other_authors
         if (change.before + change.after).strip()

@@ -1,41 +1,69 @@
 """An open review: its log, and the document as the log says it now is."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from studio import system
-from studio.anchors import checked, through_edit
 from studio.artifact import Artifact, Hunk, Opener, Signature
 from studio.content import Content, Range
 from studio.digest import Digest
 from studio.errors import RefusedError, StaleError, UserError
 from studio.files import read_file
-from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, StorageRef, new_id, now
-from studio.records.packages import ReviewComment
+from studio.records.base import LifecycleActorEnvelope, StorageRef, new_id, now
+from studio.records.destinations import Destination
+from studio.records.notes import ReviewComment
 from studio.records.session import ReviewableSubject
+from studio.records.terms import Terms
 from studio.records.versions import ArtifactCheckpointReason, ArtifactCheckpointRecord, CheckpointCreator
 from studio.review.events import Event, Payload, ReviewOpened, VersionCreated
-from studio.review.log import Entry, Log, list_reviews
+from studio.review.log import Entry, Log
+from studio.review.placed import Placed
 from studio.review.state import ReviewState, Version
+from studio.store import listings
 from studio.store.store import Attachments, Store, hash_of, ref_of
 
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(NamedTuple):
     """Everything that a window shows. It never changes, so any thread may hold it."""
 
-    state: ReviewState
-    content: Content
-    notes: list[ReviewComment]
+    placed: Placed
     events: list[Event]
     digest: Digest
     revision: int  # For an edit to say which state of the document it was meant for.
-    is_stored: bool  # False while it shows keystrokes that are not yet in the store.
+
+    @property
+    def state(self) -> ReviewState:
+        return self.placed.state
+
+    @property
+    def content(self) -> Content:
+        return self.placed.content
+
+    @property
+    def notes(self) -> list[ReviewComment]:
+        return self.placed.notes
+
+    @property
+    def is_stored(self) -> bool:
+        """False while it shows keystrokes that are not yet in the store."""
+        return self.placed.unstored is None
+
+
+class Origin(NamedTuple):
+    """Where a review's document came from."""
+
+    name: str
+    source_path: str = ""
+    download_marker: str = ""
+    other_path: str = ""
+    terms: Terms | None = None
+    submitter: Destination | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +82,7 @@ class Review:
         self._artifact = artifact
         self._digest: Digest | None = None
         self.burst: Burst | None = None
+        self.is_module = False  # Whether `user` is a program, which can decide nothing.
 
     @classmethod
     def load(cls, store: Store, review_id: str, opener: Opener, user: str) -> Self:
@@ -63,52 +92,60 @@ class Review:
     def open_file(cls, store: Store, path: Path, opener: Opener, user: str) -> Self:
         """Resumes the review of this very file, or starts one."""
         data, source = read_file(path), printable(str(path.resolve()))
-        ref = ref_of(data)
-        for summary in list_reviews(store):
-            if (summary.source_path, summary.original_ref) == (source, ref):
-                return cls.load(store, summary.id, opener, user)
-        return cls.start(store, data, printable(path.name), opener, user, source, system.download_marker(path))
+        for review_id in listings.opened_from(store, source, ref_of(data)):
+            return cls.load(store, review_id, opener, user)
+        return cls.start(store, data, Origin(printable(path.name), source, system.download_marker(path)), opener, user)
 
     @classmethod
-    def start(
-        cls,
-        store: Store,
-        data: bytes,
-        name: str,
-        opener: Opener,
-        user: str,
-        source: str = "",
-        marker: str = "",
-        other_path: str = "",
-    ) -> Self:
-        review = cls(Log(store, secrets.token_hex(5)), opener, user, opener(data, name))
-        _ = review.content  # A file that cannot be read leaves nothing in the store.
-        attachments = Attachments()
-        ref, review_id = attachments.file(data), review.log.id
+    def start(cls, store: Store, data: bytes, origin: Origin, opener: Opener, user: str) -> Self:
+        review = cls(Log(store, secrets.token_hex(5)), opener, user)
+        review.begin(data, origin)
+        return review
+
+    def begin(self, data: bytes, origin: Origin) -> None:
+        """Writes the first events of a new log. A file that cannot be read leaves nothing in the store."""
+        self._artifact, attachments = self.opener(data, origin.name), Attachments()
+        ref, terms, submitter = attachments.file(data), origin.terms or Terms(), origin.submitter
         subject = ReviewableSubject(
-            subject_id=review_id,
-            kind="external_document",
-            task_id=review_id,
-            run_id=review_id,
-            primary_artifact_ref=f"review:{review_id}",
+            subject_id=self.log.id,
+            kind="module_output" if submitter else "external_document",
+            task_id=self.log.id,
+            run_id=self.log.id,
+            source_module_id=submitter.name if submitter else None,
+            primary_artifact_ref=f"review:{self.log.id}",
             primary_artifact_version_ref=ref,
             preferred_surface_mode="doc20_document_viewer",
             allowed_surface_modes=("doc20_document_viewer", "doc20_desktop_word_roundtrip"),
             mutation_policy="native_copy_on_write",
-            governance=GovernanceEnvelope(),
+            governance=terms.governance,
             created_at=now(),
         )
         opened = ReviewOpened(
-            subject=subject, file_name=name, source_path=source, download_marker=marker, other_path=other_path
+            subject=subject,
+            file_name=origin.name,
+            source_path=origin.source_path,
+            download_marker=origin.download_marker,
+            other_path=origin.other_path,
+            terms=terms,
+            submitter=submitter,
         )
+        authors = {change.author for change in self.content.changes}
         first = VersionCreated(
-            checkpoint=review.checkpoint_of(ref, "review_session_opened"),
+            checkpoint=self.checkpoint_of(ref, "review_session_opened"),
             effect="replaces",
-            other_authors=tuple(sorted({change.author for change in review.content.changes} - {user})),
+            other_authors=tuple(sorted(authors if submitter else authors - {self.user})),
         )
-        entries = [review.entry(opened, f"Opened “{name}”"), review.entry(first, "The file as it was received")]
-        review.log.append(entries, attachments)
-        return review
+        summary = f"{'Submitted' if submitter else 'Opened'} “{origin.name}”"
+        self.log.append([self.entry(opened, summary), self.entry(first, "The file as it was received")], attachments)
+
+    def catch_up(self) -> None:
+        """Takes in what other windows and programs have added to the log."""
+        revision = self.state.document_revision
+        self.log.catch_up()
+        if self.state.document_revision != revision:
+            self._artifact, typed, self.burst = None, self.burst, None
+            if typed:
+                raise StaleError("The document was edited in another window, so the last words typed here are gone.")
 
     @property
     def state(self) -> ReviewState:
@@ -131,12 +168,12 @@ class Review:
 
     @property
     def revision(self) -> int:
-        """The sequence of the last event that changed the document, or of the one that is about to."""
-        return self.state.sequence + 1 if self.burst else self.state.document_revision
+        """How many events have changed the document, with the one that is about to."""
+        return self.state.document_revision + bool(self.burst)
 
     @property
     def actor(self) -> LifecycleActorEnvelope:
-        return LifecycleActorEnvelope(kind="human", name=self.user)
+        return LifecycleActorEnvelope(kind="module" if self.is_module else "human", name=self.user)
 
     def signature(self) -> Signature:
         return Signature(self.user, now())
@@ -158,16 +195,13 @@ class Review:
         if self._digest is None or not self.burst:
             self._digest = self._digest.after(content) if self._digest else Digest(content)
         content.clauses()  # Here, rather than on the thread that paints.
-        return Snapshot(self.state, content, self.notes(), self.log.events, self._digest, self.revision, not self.burst)
+        return Snapshot(self.placed(), self.log.events, self._digest, self.revision)
+
+    def placed(self) -> Placed:
+        return Placed(self.state, self.content, self.burst.steps if self.burst else None)
 
     def notes(self) -> list[ReviewComment]:
-        notes, anchors, _ = self.state.margins
-        for hunks in self.burst.steps if self.burst else ():
-            anchors = {key: through_edit(anchors[key], hunks) for key in notes if key in anchors}
-        return [
-            note.model_copy(update={"anchor": checked(anchors[key], self.content)}) if key in anchors else note
-            for key, note in notes.items()
-        ]
+        return self.placed().notes
 
     def entry(self, payload: Payload, summary: str) -> Entry:
         return Entry(payload, summary, self.actor)
@@ -186,6 +220,17 @@ class Review:
             raise
         self._artifact = artifact
         return result
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Several operations as one commit. If it fails, the document is again what the store says."""
+        burst = self.burst
+        try:
+            with self.log.together():
+                yield
+        except Exception:
+            self._artifact, self.burst = None, burst
+            raise
 
     def replace_document(self, artifact: Artifact) -> None:
         self._artifact = artifact
@@ -214,6 +259,8 @@ class Review:
         )
 
     def require_open(self) -> None:
+        if self.is_module:
+            raise UserError("Only a person can do that.")
         if self.state.sealed:
             raise UserError("This round has been decided. Reopen the review to change it.")
 
@@ -222,7 +269,9 @@ class Review:
         if trip := self.state.open_trip:
             raise UserError(f"{trip.editor_name} has the document. Finish there before changing it here.")
         if expected_revision not in (None, self.revision):
-            raise StaleError("The document changed just before that. Look again and repeat it.")
+            raise StaleError(
+                "The document changed just before that. Look again and repeat it.", "direct_edit_without_precondition"
+            )
 
 
 def printable(path: str) -> str:

@@ -7,27 +7,32 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import NamedTuple
 
-from studio.anchors import through_edit
-from studio.records.base import LifecycleActorEnvelope, StorageRef, TextAnchor
+from studio.artifact import Hunk
+from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, StorageRef
 from studio.records.native import ExternalNativeEditRoundTrip
-from studio.records.packages import ReviewComment
+from studio.records.ports import APPROVALS
 from studio.records.session import ReviewStudioSessionState
 from studio.records.versions import ArtifactCheckpointRecord
+from studio.review.dispatches import Dispatches
+from studio.review.evaluation_state import Evaluations
 from studio.review.events import (
     Arrival,
+    ContextAdded,
+    ContextItem,
     Decided,
-    Delivered,
-    Delivery,
     Edited,
     EditorClosed,
     EditorLaunched,
+    Evaluated,
     Event,
     HistoryStepped,
-    PreflightShown,
+    Marked,
     ReviewOpened,
     RoundOpened,
     VersionCreated,
 )
+from studio.review.margins import Margins
+from studio.review.standing import Standing
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Version:
     actor: LifecycleActorEnvelope
     summary: str
     follows: int  # The version that was current when it was made.
+    locks: tuple[str, ...]  # Those that it has.
 
     @property
     def checkpoint(self) -> ArtifactCheckpointRecord:
@@ -70,15 +76,6 @@ class Decision:
     event: Event
     decided: Decided
     version: Version
-    delivered_to: str | None = None
-
-
-class Margins(NamedTuple):
-    """What the store keeps beside the document. Anchors are by the id of a note or a lock."""
-
-    notes: Mapping[str, ReviewComment]
-    anchors: Mapping[str, TextAnchor]
-    locks: tuple[str, ...]
 
 
 class Step(NamedTuple):
@@ -87,6 +84,7 @@ class Step(NamedTuple):
     before: Margins
     after: Margins
     patch_refs: tuple[StorageRef, ...]
+    moves: tuple[tuple[Hunk, ...], ...]
     position: int | None  # Where to look once it is undone.
 
 
@@ -102,24 +100,28 @@ class ReviewState:
     opened_at: datetime
     updated_at: datetime
     round_start: Event
+    standing: Standing
     round_number: int = 1
     round_base: int = 1
     sequence: int = 0
     session_state: ReviewStudioSessionState = "opened"
-    document_revision: int = 0  # The sequence of the last event that changed the document.
+    document_revision: int = 0  # How many events have changed the document.
     versions: list[Version] = field(default_factory=list)
     current_number: int = 0
     journal: list[Replay] = field(default_factory=list)  # The edits made since the current version.
-    margins: Margins = field(default_factory=lambda: Margins({}, {}, ()))
+    margins: Margins = field(default_factory=Margins)
     undo_stack: list[Step] = field(default_factory=list)
     redo_stack: list[Step] = field(default_factory=list)
     earlier_decisions: list[StorageRef] = field(default_factory=list)  # On changes; beyond undo's reach.
     trips: dict[str, Trip] = field(default_factory=dict)
     open_trip_id: str | None = None
     unseen_versions: list[int] = field(default_factory=list)  # Set aside since the round began.
-    sheet_ref: StorageRef | None = None  # The preflight, until anything else happens.
     decisions: list[Decision] = field(default_factory=list)
     sealed: bool = False
+    handed_back: bool = False  # The round was closed by its expiry, with no decision.
+    evaluations: Evaluations = field(default_factory=Evaluations)
+    dispatches: Dispatches = field(default_factory=Dispatches)
+    context: tuple[ContextItem, ...] = ()
     user_paths: list[str] = field(default_factory=list)
     other_authors: frozenset[str] = frozenset()
     comment_ids: Mapping[str, str] = field(default_factory=dict)
@@ -127,7 +129,14 @@ class ReviewState:
     @classmethod
     def begin(cls, event: Event) -> "ReviewState":
         assert isinstance(event.payload, ReviewOpened)
-        return cls(event.review_id, event.payload, event.created_at, event.created_at, event)
+        return cls(
+            event.review_id,
+            event.payload,
+            event.created_at,
+            event.created_at,
+            event,
+            Standing.begin(event, event.payload),
+        )
 
     @property
     def title(self) -> str:
@@ -168,16 +177,56 @@ class ReviewState:
         return self.round_base
 
     def has_moved_on_from(self, base: Version) -> bool:
-        source = self.versions[base.follows - 1] if base.is_output else base
-        return bool(self.journal) or source.ref != self.current.ref
+        return bool(self.journal) or self.source_of(base).ref != self.current.ref
 
     @property
     def open_trip(self) -> Trip | None:
         return self.trips[self.open_trip_id] if self.open_trip_id else None
 
     @property
-    def outbox(self) -> list[Delivery]:
-        return [each.decided.delivery for each in self.decisions if each.decided.delivery and not each.delivered_to]
+    def governance(self) -> GovernanceEnvelope:
+        return self.standing.terms.governance
+
+    @property
+    def outcome(self) -> Decision | None:
+        """The decision that closed this round."""
+        return self.decisions[-1] if self.sealed and not self.handed_back else None
+
+    @property
+    def is_final(self) -> bool:
+        """Closed, with nothing expected back."""
+        return self.sealed and (not self.outcome or self.outcome.decided.action in ("approve_continue", "reject_stop"))
+
+    @property
+    def signed_by(self) -> list[Event]:
+        """The sign-offs on the document as it is."""
+        return [] if self.journal else self.standing.signers_of(self.current.ref)
+
+    @property
+    def assignee(self) -> str | None:
+        """Whoever is next in the sign-off chain, if there is one."""
+        assignment = self.standing.terms.assignment
+        return next(iter(assignment.sign_off_chain[len(self.signed_by) :]), assignment.assigned_to_ref)
+
+    @property
+    def due_at(self) -> datetime | None:
+        """When the next reminder or the expiry falls."""
+        standing = self.standing
+        moments = () if self.sealed else (standing.reminder_at, None if standing.is_overdue else standing.expires_at)
+        return min(filter(None, moments), default=None)
+
+    def source_of(self, version: Version) -> Version:
+        """The version that an output was made from. Any other is its own."""
+        return self.versions[version.follows - 1] if version.is_output else version
+
+    def rejection_of(self, version: Version) -> Decision | None:
+        """Rejecting a version also rejects the copies that were made of it."""
+        refs = version.ref, self.source_of(version).ref
+        rejections = (each for each in self.decisions if each.decided.action == "reject_stop")
+        return next((each for each in rejections if each.version.ref in refs), None)
+
+    def approvals(self) -> list[Decision]:
+        return [each for each in self.decisions if each.decided.action in APPROVALS]
 
     def clone(self) -> "ReviewState":
         """Independent of this one, which is all that another thread may be given."""
@@ -188,14 +237,14 @@ class ReviewState:
         return twin
 
     def apply(self, event: Event) -> None:
-        self.sequence, self.updated_at, self.sheet_ref = event.sequence, event.created_at, None
+        self.sequence, self.updated_at = event.sequence, event.created_at
         match payload := event.payload:
             case ReviewOpened():
                 self.user_paths += [payload.source_path, payload.other_path]
             case RoundOpened():
                 self.round_start, self.round_base = event, self.current_number
                 self.round_number += 1
-                self.sealed, self.earlier_decisions = False, []
+                self.sealed, self.handed_back, self.earlier_decisions = False, False, []
             case VersionCreated():
                 self._add_version(event, payload)
             case Edited():
@@ -207,42 +256,55 @@ class ReviewState:
                 self.trips[self.open_trip_id] = Trip(payload.roundtrip, payload.editor_name, self.current)
             case EditorClosed():
                 self.open_trip_id = None
-            case PreflightShown():
-                self.sheet_ref = payload.sheet_ref
+            case Evaluated():
+                self.margins = self.margins.with_anchors(payload.anchors, self.evaluations.superseded_by(payload))
+            case ContextAdded():
+                self.context += payload.items
             case Decided():
                 self.decisions.append(Decision(event, payload, self.versions[payload.version - 1]))
-                self.sealed, self.open_trip_id, self.unseen_versions = True, None, []
-                self._forget_history()
-            case Delivered():
-                for at, decision in enumerate(self.decisions):
-                    if decision.decided.delivery and decision.decided.delivery.package_id == payload.package_id:
-                        self.decisions[at] = replace(decision, delivered_to=payload.path)
-        self.session_state = self._session_state(event)
+                self._seal()
+            case Marked(type="handed_back"):
+                self.handed_back = True
+                self._seal()
+        self.standing = self.standing.after(event)
+        self.evaluations = self.evaluations.after(event, self.document_revision)
+        self.dispatches = self.dispatches.after(event)
+        self.session_state = self._session_state()
 
-    def _session_state(self, last: Event) -> ReviewStudioSessionState:
+    def _seal(self) -> None:
+        self.sealed, self.open_trip_id, self.unseen_versions = True, None, []
+        self._forget_history()
+
+    def _session_state(self) -> ReviewStudioSessionState:
         if self.sealed:
-            return "terminal_submitted"
-        if self.sheet_ref:
-            return "ready_for_terminal_decision"
+            return "terminal_submitted" if self.outcome and self.outcome.event.actor.kind == "human" else "expired"
         if trip := self.open_trip:
             return "external_editor_open" if trip.record.ingestion_state == "waiting" else "external_save_detected"
         if self.unseen_versions:
-            return "stale_base_requires_rebase"
+            arrival = self.versions[self.unseen_versions[-1] - 1].created.arrival
+            return "assist_result_pending" if arrival and arrival.sender == "module" else "stale_base_requires_rebase"
+        if any(each.type == "revalidation_requested" for each in self.evaluations.awaited.values()):
+            return "revalidation_running"
+        if self.evaluations.findings and self.evaluations.revision != self.document_revision:
+            return "revalidation_required"
         if self.journal:
             return "dirty_user_edit"
-        return "opened" if last is self.round_start or last.sequence <= 2 else "reviewing"
+        return "reviewing" if self.standing.is_begun else "opened"
 
     def _add_version(self, event: Event, created: VersionCreated) -> None:
         number = len(self.versions) + 1
-        self.versions.append(version := Version(number, created, event.actor, event.summary, self.current_number))
+        locks = created.locks if created.effect == "replaces" else self.margins.locks
+        self.versions.append(
+            version := Version(number, created, event.actor, event.summary, self.current_number, locks)
+        )
         self.other_authors |= set(created.other_authors)
         if version.set_aside:
             self.unseen_versions.append(number)
         elif not version.is_output:
             self.current_number, self.journal = number, []
         if created.effect == "replaces":
-            self.document_revision, self.comment_ids = event.sequence, created.comment_ids
-            self.margins = Margins(self.margins.notes, created.anchors, created.locks)
+            self.document_revision, self.comment_ids = self.document_revision + 1, created.comment_ids
+            self.margins = replace(self.margins, anchors=created.anchors, locks=created.locks)
             self._forget_history()
         if created.settles in self.unseen_versions:
             self.unseen_versions.remove(created.settles)
@@ -268,29 +330,26 @@ class ReviewState:
             )
 
     def _edit(self, event: Event, edit: Edited) -> None:
-        before = self.margins
-        notes, anchors, locks = before
-        for hunks in edit.moves:
-            anchors = {key: through_edit(anchor, hunks) for key, anchor in anchors.items()}
-        if edit.locks or edit.moves:
-            # A lock goes with its words, or gives way to a later one on the same words.
-            covered = {(each.start, each.end) for each in edit.locks.values()}
-            spent = {key for key in locks if not anchors[key].attached or _overlaps(anchors[key], covered)}
-            anchors = {key: anchor for key, anchor in anchors.items() if key not in spent} | edit.locks
-            locks = (*(key for key in locks if key not in spent), *edit.locks)
-        if edit.notes or edit.deleted_notes:
-            notes = {key: note for key, note in notes.items() if key not in edit.deleted_notes}
-            anchors = {key: anchor for key, anchor in anchors.items() if key not in edit.deleted_notes}
-            for note in edit.notes:
-                notes[note.comment_id] = note.model_copy(update={"anchor": None})
-                if note.anchor:
-                    anchors[note.comment_id] = note.anchor
-        patch_refs, after = (edit.patch_ref,) if edit.patch_ref else (), Margins(notes, anchors, locks)
+        before, after = self.margins, self.margins.after(edit)
+        patch_refs = (edit.patch_ref,) if edit.patch_ref else ()
         began = edit.moves[0][0].old_start if edit.moves and edit.type == "text_edited" else edit.position
-        step = Step(event.summary, edit, before, after, patch_refs, began)
-        if edit.continues and self.undo_stack and not self.redo_stack and self.undo_stack[-1].edit.type == edit.type:
+        step = Step(event.summary, edit, before, after, patch_refs, edit.moves, began)
+        if (
+            edit.continues
+            and self.undo_stack
+            and not self.redo_stack
+            and self.undo_stack[-1].edit.type == "text_edited"
+        ):
             last = self.undo_stack.pop()
-            step = step._replace(before=last.before, patch_refs=last.patch_refs + patch_refs, position=last.position)
+            step = Step(
+                step.summary,
+                edit,
+                last.before,
+                after,
+                last.patch_refs + patch_refs,
+                last.moves + edit.moves,
+                last.position,
+            )
         self.undo_stack.append(step)
         self.redo_stack, self.margins = [], after
         self._journal(patch_refs, backwards=False)
@@ -298,12 +357,12 @@ class ReviewState:
     def _step(self, *, backwards: bool) -> None:
         source, target = (self.undo_stack, self.redo_stack) if backwards else (self.redo_stack, self.undo_stack)
         target.append(step := source.pop())
-        self.margins = step.before if backwards else step.after
+        self.margins = self.margins.stepped(step.before if backwards else step.after, step.moves, backwards=backwards)
         self._journal(step.patch_refs, backwards=backwards)
 
     def _journal(self, patch_refs: tuple[StorageRef, ...], *, backwards: bool) -> None:
+        self.document_revision += bool(patch_refs)
         for patch_ref in reversed(patch_refs) if backwards else patch_refs:
-            self.document_revision = self.sequence
             if self.journal[-1:] == [Replay(patch_ref, not backwards)]:
                 self.journal.pop()  # So that undoing everything gives the version's own bytes again.
             else:
@@ -315,7 +374,3 @@ class ReviewState:
 
     def _forget_history(self) -> None:
         self.earlier_decisions, self.undo_stack, self.redo_stack = self.change_decisions(), [], []
-
-
-def _overlaps(anchor: TextAnchor, ranges: set[tuple[int, int]]) -> bool:
-    return any(start < anchor.end and anchor.start < end for start, end in ranges)

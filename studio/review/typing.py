@@ -8,8 +8,10 @@ from studio.anchors import anchor_at
 from studio.artifact import Artifact, Edit, Emphasis, Hunk
 from studio.content import LINE_BREAK, Change, Content, Range
 from studio.errors import RefusedError
+from studio.quotes import minimal_edits
 from studio.records.base import new_id
 from studio.review.events import Edited
+from studio.review.margins import EDITED
 from studio.review.review import Burst, Review
 from studio.store.store import Attachments
 from studio.wording import counted, quoted
@@ -71,6 +73,19 @@ def replace_all(review: Review, ranges: Sequence[Range], text: str, *, revision:
     )
 
 
+def reword(review: Review, where: Range, text: str, *, revision: int) -> None:
+    """Replaces a passage, marking only the words that differ."""
+    review.require_editable(revision)
+    edits = minimal_edits(review.content, where, text)
+    if not edits:
+        raise RefusedError("The wording is already that.")
+    commit(review)
+    with review.together():
+        for at, (place, words) in enumerate(reversed(edits)):
+            write(review, place, words, revision=review.revision, continues=at > 0)
+            commit(review)
+
+
 def emphasise(review: Review, where: Range, emphasis: Emphasis, *, on: bool, revision: int) -> None:
     words = quoted(review.content.final(*where))
     summary = _in_place(
@@ -125,7 +140,7 @@ def _record(
         position=edit.written[0][1] if edit.written else position,
         moves=_merged(steps),
         continues=continues,
-        locks={new_id("lock"): anchor_at(review.content, change.ranges[0]) for change in own},
+        locks={new_id(EDITED): anchor_at(review.content, change.ranges[0]) for change in own},
     )
     review.record(edited, summary, attachments)
 

@@ -4,15 +4,11 @@ from studio.anchors import across_versions
 from studio.comment_identity import carry_identities, identity_maps
 from studio.content import Content
 from studio.errors import UserError
-from studio.records.versions import (
-    ArtifactCheckpointReason,
-    ArtifactProvenanceEntry,
-    ArtifactProvenanceView,
-    HumanAuthoredVersionEvent,
-    ProvenanceAction,
-)
-from studio.review.events import Edited, Event, HistoryStepped, PreflightShown, RoundOpened, VersionCreated
-from studio.review.review import Review, Snapshot
+from studio.records.versions import ArtifactCheckpointReason, HumanAuthoredVersionEvent, SemanticChangelogEntry
+from studio.review.events import RoundOpened, VersionCreated
+from studio.review.locks import edits_in_a_line
+from studio.review.margins import HELD
+from studio.review.review import Review
 from studio.review.state import Version
 from studio.store.store import Attachments
 
@@ -29,28 +25,41 @@ _OCCASIONS: dict[ArtifactCheckpointReason, str] = {
 def checkpoint(review: Review, reason: ArtifactCheckpointReason) -> Version:
     """The version that holds the document as it is now. One is made only if there are edits to keep."""
     if review.state.journal:
-        attachments, marked_ref = Attachments(), None
-        data = review.artifact.to_bytes()
-        if any(change.origin != "tracked" for change in review.content.changes.unshifted):  # Undo can bring them back.
-            plain = review.open_bytes(data)
-            if plain.settle(accept=True, only_inferred=True).decided:
-                marked_ref, data = attachments.file(data), plain.to_bytes()
+        attachments, (data, marked) = Attachments(), current_bytes(review)
         created = VersionCreated(
             checkpoint=review.checkpoint_of(attachments.file(data), reason, "review_studio"),
             effect="checkpoint",
-            marked_ref=marked_ref,
+            marked_ref=attachments.file(marked) if marked else None,
         )
         review.record(
-            _authored(review, created, attachments), f"Your work here{_OCCASIONS.get(reason, '')}", attachments
+            _authored(review, created, attachments, edits_in_a_line(review, since=review.state.current)),
+            f"Your work here{_OCCASIONS.get(reason, '')}",
+            attachments,
         )
     return review.state.current
+
+
+def current_bytes(review: Review) -> tuple[bytes, bytes | None]:
+    """The document as others would get it and, if it has untracked edits, with those marked."""
+    if not review.state.journal:
+        return review.log.read_ref(review.state.current.ref), None
+    data = review.artifact.to_bytes()
+    if any(change.origin != "tracked" for change in review.content.changes.unshifted):  # Undo can bring them back.
+        plain = review.open_bytes(data)
+        if plain.settle(accept=True, only_inferred=True).decided:
+            return plain.to_bytes(), data
+    return data, None
 
 
 def carried_over(review: Review, created: VersionCreated, new: Content, attachments: Attachments) -> VersionCreated:
     """Makes a version replace the document, with the notes, locks and comments' identities carried into it."""
     margins, old = review.state.margins, review.content
     anchors = across_versions(margins.anchors, old, new)
-    spent = {key for key in margins.locks if anchors[key].status not in ("exact", "shifted")}
+    spent = {
+        key
+        for key in margins.locks
+        if not anchors[key].attached or (anchors[key].status == "changed" and not key.startswith(HELD))
+    }
     identities = carry_identities(old, new, review.state.comment_ids)
     source = review.state.versions[created.settles - 1].created if created.settles else created
     if source.arrival is None or source.arrival.sender == "lawyer":
@@ -68,12 +77,15 @@ def carried_over(review: Review, created: VersionCreated, new: Content, attachme
     )
 
 
-def _authored(review: Review, created: VersionCreated, attachments: Attachments) -> VersionCreated:
+def _authored(review: Review, created: VersionCreated, attachments: Attachments, edits: str = "") -> VersionCreated:
+    old, new = review.state.current.ref, created.checkpoint.artifact_version_ref
+    entry = SemanticChangelogEntry(from_version_ref=old, to_version_ref=new, summary=edits, synthesized_by="agent")
     event = HumanAuthoredVersionEvent(
         review_session_id=review.state.session_id,
         subject_ref=review.state.ref,
-        base_version_ref=review.state.current.ref,
-        new_version_ref=created.checkpoint.artifact_version_ref,
+        base_version_ref=old,
+        new_version_ref=new,
+        semantic_changelog=(entry,) if edits else None,
         authored_by=review.actor,
         created_at=created.checkpoint.created_at,
     )
@@ -106,37 +118,5 @@ def restore(review: Review, number: int) -> None:
 
 def reopen(review: Review) -> None:
     if review.state.sealed:
-        review.record(RoundOpened(), f"Reopened the review for round {review.state.round_number + 1}")
-
-
-def provenance(snapshot: Snapshot) -> ArtifactProvenanceView:
-    entries = tuple(
-        ArtifactProvenanceEntry(
-            step_ref=event.ref,
-            actor=event.actor,
-            action_kind=_action(event),
-            summary=event.summary,
-            produced_artifact_version_ref=(
-                event.payload.checkpoint.artifact_version_ref if isinstance(event.payload, VersionCreated) else None
-            ),
-            occurred_at=event.created_at,
-        )
-        for event, following in zip(snapshot.events, [*snapshot.events[1:], None], strict=True)
-        if not isinstance(event.payload, PreflightShown)
-        if not (following and isinstance(following.payload, Edited) and following.payload.continues)
-    )
-    state = snapshot.state
-    return ArtifactProvenanceView(artifact_ref=state.ref, current_version_ref=state.current.ref, entries=entries)
-
-
-def _action(event: Event) -> ProvenanceAction:
-    match event.payload:
-        case VersionCreated(arrival=arrival) if arrival:
-            return "native_editor_roundtrip" if arrival.sender == "lawyer" else "revise"
-        case VersionCreated(effect="output"):
-            return "format"
-        case VersionCreated() if event.sequence == 2:
-            return "draft"
-        case VersionCreated() | Edited() | HistoryStepped():
-            return "human_edit"
-    return "other"
+        verb = "Its answer began" if review.is_module else "Reopened the review for"
+        review.record(RoundOpened(), f"{verb} round {review.state.round_number + 1}")

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from studio.errors import StaleError, UserError
+from studio.errors import OvertakenError, UserError
 from studio.files import read_file, sha256, write_file
 from studio.records.base import Model, StorageRef
 
@@ -22,8 +22,14 @@ CREATE TABLE IF NOT EXISTS events (
 CREATE TABLE IF NOT EXISTS objects (
     review TEXT NOT NULL, ref TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (review, ref)
 );
+CREATE TABLE IF NOT EXISTS files (ref TEXT NOT NULL, review TEXT NOT NULL, PRIMARY KEY (ref, review)) WITHOUT ROWID;
 -- A view of each log, for lists. It can be rebuilt from the events.
-CREATE TABLE IF NOT EXISTS summaries (review TEXT PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS summaries (
+    review TEXT PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL, shelf TEXT NOT NULL, matter TEXT NOT NULL,
+    words TEXT NOT NULL, source_path TEXT NOT NULL, original_ref TEXT NOT NULL, undelivered INTEGER NOT NULL,
+    due_at REAL, updated_at REAL NOT NULL
+);
+CREATE INDEX IF NOT EXISTS due ON summaries (due_at) WHERE due_at IS NOT NULL;
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -38,8 +44,18 @@ def hash_of(ref: StorageRef) -> str:
     return ref.removeprefix(_SCHEME)
 
 
-def chain(previous: str, body: bytes) -> str:
-    return sha256(previous.encode() + body)
+class Listing(NamedTuple):
+    """A row of `summaries`, after its review and head."""
+
+    body: bytes
+    shelf: str
+    matter: str
+    words: str
+    source_path: str
+    original_ref: StorageRef
+    undelivered: int
+    due_at: float | None
+    updated_at: float
 
 
 class StoredEvent(NamedTuple):
@@ -63,6 +79,13 @@ class Attachments:
     def file(self, data: bytes) -> StorageRef:
         self.files[ref := ref_of(data)] = data
         return ref
+
+    def add(self, other: "Attachments") -> None:
+        self.objects |= other.objects
+        self.files |= other.files
+
+    def get(self, ref: StorageRef) -> bytes | None:
+        return self.objects.get(ref, self.files.get(ref))
 
 
 class Store:
@@ -93,56 +116,77 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
-    def commit(self, review: str, events: Sequence[StoredEvent], attachments: Attachments, summary: bytes) -> None:
-        """All of it is stored, or none. Files are flushed before the events that name them."""
+    def commit(
+        self, review: str, after: str, events: Sequence[StoredEvent], attachments: Attachments, listing: Listing
+    ) -> None:
+        """All of it is stored, or none, if the log still ends at the hash `after`. Files are flushed first."""
         for ref, data in attachments.files.items():
             if not self._holds(ref):
                 write_file(self._path(ref), data)
         with self._explained(), self._database as database:
             database.execute("BEGIN IMMEDIATE")
-            try:
-                database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", [(review, *each) for each in events])
-            except sqlite3.IntegrityError:
-                raise StaleError("This review was changed in another window. Open it again.") from None
+            head = self.head(review)
+            if (head[0] if head else "") != after:
+                raise OvertakenError("This review was changed from elsewhere just then. Look again and repeat that.")
+            for ref, data in attachments.files.items():
+                if not self._path(ref).exists():  # It went meanwhile, with the only other review that had it.
+                    write_file(self._path(ref), data)
+            database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", [(review, *each) for each in events])
             objects = [(review, ref, data) for ref, data in attachments.objects.items()]
             database.executemany("INSERT OR IGNORE INTO objects VALUES (?, ?, ?)", objects)
-            database.execute("REPLACE INTO summaries VALUES (?, ?, ?)", (review, events[-1].hash, summary))
+            database.executemany(
+                "INSERT OR IGNORE INTO files VALUES (?, ?)", [(ref, review) for ref in attachments.files]
+            )
+            row = review, events[-1].hash, *listing
+            database.execute(f"REPLACE INTO summaries VALUES ({', '.join('?' * len(row))})", row)
 
-    def events(self, review: str) -> list[StoredEvent]:
-        query = "SELECT sequence, CAST(body AS BLOB), hash FROM events WHERE review = ? ORDER BY sequence"
+    def delete(self, review: str) -> None:
+        """For good, with each file that no other review has. If it is interrupted, doing it again finishes it."""
+        only_its = "SELECT ref FROM files GROUP BY ref HAVING count(*) = 1 AND min(review) = ?"
+        with self._explained(), self._database as database:
+            database.execute("BEGIN IMMEDIATE")
+            for (ref,) in self.query(only_its, review):
+                self._path(ref).unlink(missing_ok=True)
+            for table in ("events", "objects", "files", "summaries"):
+                database.execute(f"DELETE FROM {table} WHERE review = ?", (review,))
+
+    def query(self, query: str, *values: object) -> list[Any]:
+        """For this package's own reading."""
         with self._explained():
-            return [StoredEvent(*row) for row in self._database.execute(query, (review,))]
+            return self._database.execute(query, values).fetchall()
+
+    def events(self, review: str, after: int = 0) -> list[StoredEvent]:
+        query = "SELECT sequence, CAST(body AS BLOB), hash FROM events WHERE review = ? AND sequence > ? ORDER BY 1"
+        return [StoredEvent(*row) for row in self.query(query, review, after)]
 
     def review_ids(self) -> list[str]:
-        with self._explained():
-            rows = self._database.execute("SELECT review FROM events UNION SELECT review FROM summaries")
-            return [review for (review,) in rows]
+        return [each for (each,) in self.query("SELECT review FROM events UNION SELECT review FROM summaries")]
 
-    def summaries(self) -> list[bytes]:
-        with self._explained():
-            return [body for (body,) in self._database.execute("SELECT CAST(body AS BLOB) FROM summaries")]
+    def stamp(self) -> int:
+        """It changes whenever another connection commits."""
+        return int(self.query("PRAGMA data_version")[0][0])
 
     def head(self, review: str) -> tuple[str, bytes] | None:
         """The hash of the review's last event, and its summary."""
-        with self._explained():
-            query = "SELECT head, CAST(body AS BLOB) FROM summaries WHERE review = ?"
-            return next(self._database.execute(query, (review,)), None)
+        return next(iter(self.query("SELECT head, CAST(body AS BLOB) FROM summaries WHERE review = ?", review)), None)
 
     def read(self, review: str, ref: StorageRef) -> bytes:
         """A record, a patch or a file, checked against its name."""
-        query = "SELECT CAST(body AS BLOB) FROM objects WHERE review = ? AND ref = ?"
-        with self._explained():
-            row = self._database.execute(query, (review, ref)).fetchone()
-        if row is None and not self._path(ref).exists():
+        rows = self.query("SELECT CAST(body AS BLOB) FROM objects WHERE review = ? AND ref = ?", review, ref)
+        if not rows and not self._path(ref).exists():
             raise UserError(f"The stored item {ref} is missing from “{self.folder}”. Restore it from a backup.")
-        data: bytes = row[0] if row else read_file(self._path(ref))
+        data: bytes = rows[0][0] if rows else read_file(self._path(ref))
         if ref_of(data) != ref:
             raise UserError(f"The stored item {ref} in “{self.folder}” is damaged. Restore it from a backup.")
         return data
 
-    def integrity_faults(self) -> list[str]:
+    def size(self, ref: StorageRef) -> int:
+        """Of a file."""
         with self._explained():
-            return [fault for (fault,) in self._database.execute("PRAGMA integrity_check") if fault != "ok"]
+            return self._path(ref).stat().st_size
+
+    def integrity_faults(self) -> list[str]:
+        return [fault for (fault,) in self.query("PRAGMA integrity_check") if fault != "ok"]
 
     @contextmanager
     def consistent_view(self) -> Iterator[None]:
@@ -154,7 +198,9 @@ class Store:
     def _prepare(self) -> None:
         with self._explained():
             # The rollback journal, because SQLite before 3.51.3 can lose commits in WAL mode.
-            self._database.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;")
+            self._database.executescript(
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
+            )
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT_VERSION:
                 raise UserError(f"The reviews in “{self.folder}” were saved by a newer Review Studio. Update this one.")

@@ -8,9 +8,8 @@ from PySide6.QtCore import QTimer
 
 from studio import settings
 from studio.anchors import anchor_at
-from studio.gate import decisions
-from studio.gate.preflight import prepare
 from studio.review import editing, notes
+from tests.support import gate
 from ui.app import application
 from ui.window import MainWindow
 from ui.workbench import Workbench
@@ -26,7 +25,7 @@ def main(source, seed):
 
     def approve(review):
         out = source.with_name(f"approved-{review.state.sequence}.docx")
-        decisions.approve(review, prepare(review, "approve_continue"), out)
+        gate.approve(review, out)
 
     def act():
         if bench.busy or not bench.snapshot:

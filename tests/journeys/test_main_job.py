@@ -1,10 +1,10 @@
 """The main job in the real window, on a real contract, with a real LibreOffice."""
 
-import json
-
 from native.formats import open_artifact
 from studio.gate.verification import decisions_on, store_faults
+from studio.modules import registry
 from studio.store.store import Store
+from tests.support import gate
 from tests.support.documents import parts_of, read, text_of
 from tests.support.outside_tools import new_schema_errors
 
@@ -67,7 +67,7 @@ def test_review_go_to_libreoffice_come_back_send_and_approve(studio, corpus, lib
     studio.press("Accept")
 
     assert [card.split()[1] for card in studio.tab(desk.versions)] == ["4", "3", "2", "1"]
-    assert any("Opened version 2 in LibreOffice" in card for card in studio.tab(desk.provenance))
+    assert any("Saved in LibreOffice" in card for card in studio.tab(desk.provenance))
     studio.choose(desk.versions, "Version 1")
     studio.press("View")
     assert studio.context.content.text == content.text
@@ -77,13 +77,15 @@ def test_review_go_to_libreoffice_come_back_send_and_approve(studio, corpus, lib
     assert "regulator" in studio.context.content.text
 
     studio.press("Send to Revisor")
+    studio.pick(studio.dialog().request.to, "Connect a folder…")
     studio.dialog().folder.edit.setText(str(tmp_path))
-    studio.dialog().instruction.setPlainText("Answer the comments")
+    studio.press("Connect")
+    studio.dialog().request.instruction.setPlainText("Answer the comments")
     studio.press("Send to Revisor")
-    (request,) = tmp_path.glob("*/revisor-request.json")
-    assert SECRET not in request.read_text()
-    assert "Too wide?" in [each["body"] for each in json.loads(request.read_text())["comments_to_address"]]
-    assert not leaks(request.with_name(source.name).read_bytes())
+    (parcel,) = gate.received(*registry.connected(studio.bench.folder))
+    assert SECRET.encode() not in parcel["bytes"]["delivery.json"]
+    assert "Too wide?" in [each["body"] for each in parcel["package"]["comments_to_address"]]
+    assert not leaks(parcel["bytes"][source.name])
 
     studio.press("Reopen review")
     studio.press("Approve & Continue")

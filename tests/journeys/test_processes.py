@@ -12,8 +12,8 @@ from native.docx.sample import sample_agreement
 from native.formats import open_artifact
 from studio.gate.delivery import retry_outboxes
 from studio.gate.verification import store_faults
-from studio.review.log import list_reviews
 from studio.review.review import Review
+from studio.review.summary import list_reviews
 from studio.store.store import Store, ref_of
 from tests.support.documents import docx
 from tests.support.outside_tools import ROOT
@@ -36,8 +36,8 @@ def test_whatever_the_window_showed_survives_a_kill(tmp_path, home):
             assert review.state.sequence > sequence or len(review.content.text) == length
             retry_outboxes(store)
             assert list(store_faults(store, open_artifact)) == []
-            for decision in Review.load(store, review.state.id, open_artifact, "").state.decisions:
-                assert ref_of(Path(decision.delivered_to).read_bytes()) == decision.decided.version_ref
+            for sent in Review.load(store, review.state.id, open_artifact, "").state.dispatches.by_id.values():
+                assert ref_of(Path(sent.path).read_bytes()) == sent.event.payload.version_ref
     assert review.state.decisions
     assert source.read_bytes() == original
 

@@ -11,10 +11,10 @@ from native.roundtrip.trips import Trips
 from studio import system
 from studio.anchors import anchor_at
 from studio.errors import UserError
-from studio.gate import decisions, preflight
 from studio.records.native import NativeRevisionDelta
 from studio.review import editing, notes
 from studio.review.review import Review
+from tests.support import gate
 from tests.support.documents import docx, p, span, text_of
 
 SENT = docx("Pay in {-30-}{+45+} days", "Notice in writing")
@@ -176,7 +176,7 @@ def test_a_trip_that_brought_nothing_back_is_queried_before_a_decision(trip):
 
 def test_a_save_after_approval_does_not_change_what_was_approved(trip, tmp_path):
     review, trips, path = trip
-    decisions.approve(review, preflight.prepare(review, "approve_continue"), tmp_path / "out.docx")
+    gate.approve(review, tmp_path / "out.docx")
     path.write_bytes(SAVED)
     assert trips.check()[0].set_aside
     assert review.log.read_ref(review.state.current.ref) == SENT

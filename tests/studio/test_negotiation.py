@@ -10,12 +10,10 @@ from native.roundtrip.trips import Trips
 from studio.anchors import anchor_at
 from studio.comment_identity import identity
 from studio.errors import UnrelatedError, UserError
-from studio.gate import decisions
-from studio.gate.outputs import OutputChoice
-from studio.gate.preflight import prepare
 from studio.gate.verification import decisions_on, store_faults
 from studio.review import editing, merging, notes, outside, versions
 from studio.review.review import Review
+from tests.support import gate
 from tests.support.documents import ME, changes_in, docx, edited, p, parts_of, read, span, text_of, zipped
 
 DRAFT = docx("The Supplier shall not suspend.", "Pay in {-30-}{+45+} days.", "Notices are in writing.")
@@ -36,9 +34,14 @@ def decide(review, words, *, accept):
     editing.decide(review, [change.id], accept=accept, revision=review.state.document_revision)
 
 
+def sent_to_revisor(review):
+    revisor = gate.connect(review.log.store.folder, "revisor")
+    gate.decide(review, "send_to_revisor", to={"revisor_request_out": revisor.id}, instruction="Go")
+    return gate.received(revisor)[-1]["package"]
+
+
 def approved(review, tmp_path, **choice):
-    prepared = prepare(review, "approve_continue", choice=OutputChoice(**choice) if choice else None)
-    decisions.approve(review, prepared, out := tmp_path / f"out-{review.state.sequence}.docx")
+    gate.approve(review, out := tmp_path / f"out-{review.state.sequence}.docx", choice=choice or None)
     return out.read_bytes()
 
 
@@ -64,7 +67,7 @@ def test_reverting_it_survives_a_restart_and_reaches_the_approved_file(start, re
 def test_an_undecided_one_is_warned_of_and_its_marks_never_leave(start, receive, tmp_path, mode):
     receive(review := start(DRAFT), SLY)
     decide(review, "45", accept=True)
-    assert any("1 untracked change" in line.text for line in prepare(review, "approve_continue").sheet.lines)
+    assert any("1 untracked change" in line.text for line in gate.sheet(review, "approve_continue").lines)
     data = approved(review, tmp_path, mode=mode)
     assert not any(review.state.token.encode() in part or b"|untracked|" in part for part in parts_of(data).values())
     assert read(data).content.final(0, 40).startswith("The Supplier shall suspend.")
@@ -171,8 +174,7 @@ def test_each_output_mode_carries_what_it_promises_and_is_what_is_attested(
 def test_the_revisor_is_not_told_of_decisions_that_a_restore_took_back(start, tmp_path):
     decide(review := start(DRAFT), "45", accept=True)
     versions.restore(review, 1)
-    decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), tmp_path, "Go", set())
-    assert "user_revision_data" not in json.loads(next(tmp_path.glob("*/revisor-request.json")).read_text())
+    assert "user_revision_data" not in sent_to_revisor(review)
 
 
 PROPOSAL = docx(
@@ -208,7 +210,7 @@ def test_a_long_unrelated_file_is_questioned_even_when_the_document_is_short(sta
 
 
 def warnings(review, **choice):
-    sheet = prepare(review, "approve_continue", choice=OutputChoice(**choice) if choice else None).sheet
+    sheet = gate.sheet(review, "approve_continue", choice=choice or None)
     return " ".join(line.text for line in sheet.lines if line.tone == "warning")
 
 
@@ -233,7 +235,7 @@ def test_a_redline_strikes_out_a_proposal_only_if_the_other_side_saw_it(start, r
     elif sender == "us":
         approved(review, tmp_path, mode="with_track_changes")
     else:
-        decisions.send_to_revisor(review, prepare(review, "send_to_revisor"), tmp_path, "Go", set())
+        sent_to_revisor(review)
     against = len(review.state.versions)
     versions.reopen(review)
     decide(review, "five", accept=False)

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from native.formats import open_artifact
 from studio.anchors import anchor_at
-from studio.errors import StaleError, UserError
+from studio.errors import OvertakenError, StaleError, UserError
 from studio.gate.verification import store_faults
 from studio.review import editing, notes, versions
-from studio.review.log import list_reviews
-from studio.review.review import Review
+from studio.review.review import Origin, Review
+from studio.review.summary import list_reviews
 from studio.store.store import Store
 from tests.support.documents import docx, parts_of, span, text_of
 from tests.support.meaning import facts
@@ -122,7 +122,7 @@ def test_two_writers_cannot_fork_one_history(start):
     one = start(DRAFT)
     other = reloaded(one)
     decide(one, "change-1")
-    with pytest.raises(StaleError, match="another window"):
+    with pytest.raises(OvertakenError):
         decide(other, "change-2")
 
 
@@ -170,7 +170,7 @@ ACTIONS = ["accept", "reject", "note", "comment", "undo", "undo", "redo", "check
 
 @given(tracked_documents, st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 999)), max_size=12))
 def test_the_log_replays_to_the_live_state_and_notes_stay_out_of_the_file(store, data, actions):
-    review = Review.start(store, data, "draft.docx", open_artifact, "Reviewer")
+    review = Review.start(store, data, Origin("draft.docx"), open_artifact, "Reviewer")
     for action, pick in actions:
         content, state = review.content, review.state
         anchor = anchor_at(content, (start := pick % len(content.text), min(start + 3, len(content.text))))

@@ -68,6 +68,13 @@ class Driver:
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
         self.settle()
 
+    def pick(self, choice, text):
+        index = choice.findText(text)
+        assert index >= 0, f"“{text}” is not offered"
+        choice.setCurrentIndex(index)
+        choice.activated.emit(index)
+        self.settle()
+
     def keys(self, sequence):
         self.window.activateWindow()
         self.until(self.window.isActiveWindow)

@@ -5,10 +5,9 @@ import zipfile
 
 import pytest
 
-from studio.gate import decisions
-from studio.gate.preflight import prepare
 from studio.records.native import NativeRevisionDelta
 from studio.review import versions
+from tests.support import gate
 from tests.support.documents import ME, docx, p, parts_of, r, read, settled, text_of
 
 DRAFT = docx("Pay in {-30-}{+45+} days", p("{+Now.+}", by="Bob"))
@@ -107,7 +106,7 @@ def test_a_zip_that_inflates_to_1_5_gb_is_refused_within_1_gb(tmp_path):
 def test_list_log_and_verify_tell_a_reviews_story(start, tmp_path):
     assert json.loads(run("list", "--json").stdout) == []
     review, out = start(DRAFT), tmp_path / "out.docx"
-    decisions.approve(review, prepare(review, "approve_continue"), out)
+    gate.approve(review, out)
     (listed,) = json.loads(run("list", "--json").stdout)
     assert (listed["id"], listed["state"]) == (review.state.id, "terminal_submitted")
     assert "Saved to" in run("log", listed["id"]).stdout
@@ -119,7 +118,7 @@ def test_list_log_and_verify_tell_a_reviews_story(start, tmp_path):
     (changed := tmp_path / "changed.docx").write_bytes(out.read_bytes() + b" ")
     assert run("verify", changed).returncode == 1
     versions.reopen(review)
-    decisions.reject(review, prepare(review, "reject_stop"), None)
+    gate.decide(review, "reject_stop")
     assert "Rejected by" in run("verify", out).stdout
     next((review.log.store.folder / "files").iterdir()).unlink()
     assert run("verify").returncode == 1

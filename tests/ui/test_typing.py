@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from studio.errors import UserError
 from studio.review.events import VersionCreated
 from surfaces.backing import Backing
+from tests.support import gate
 from tests.support.documents import changes_in, docx, field, p, parts_of, r, read, settled, text_of
 from tests.support.strategies import tracked_documents
 
@@ -164,7 +165,7 @@ def test_replace_one_and_all_skip_deleted_words_and_find_across_them(studio):
     assert mine(studio) == [("Fee", "Price")]
     studio.press("Replace all")
     assert text_of(settled(studio.saved(), accept=True)) == ["Price  fee Fees", "shall pay Price", "Fee"]
-    assert "Passed over 1 place" in studio.desk.status.text()
+    assert "Passed over 1 place" in studio.desk.footer.status.text()
 
 
 def test_what_cannot_be_edited_says_so_and_offers_the_word_processor(studio):
@@ -192,11 +193,11 @@ def test_a_protected_document_allows_only_what_its_author_did(studio, edit, can_
 def test_a_version_with_the_lawyers_edits_says_that_a_person_made_it_and_locks_them_for_the_revisor(sample, tmp_path):
     sample.caret_after("keep its losses down")
     sample.type(" at once")
+    revisor = gate.connect(sample.bench.folder, "revisor")
     sample.press("Send to Revisor")
-    sample.dialog().instruction.setPlainText("Tidy up")
-    sample.dialog().folder.edit.setText(str(tmp_path))
+    sample.dialog().request.instruction.setPlainText("Tidy up")
     sample.press("Send to Revisor")
-    request = json.loads(next(tmp_path.glob("*/revisor-request.json")).read_text())
+    request = gate.received(revisor)[0]["package"]
     assert [each["anchor"]["quote"] for each in request["preservation_locks"]] == [" at once"]
     first, second = (
         each.payload for each in sample.context.snapshot.events if isinstance(each.payload, VersionCreated)

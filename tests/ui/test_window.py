@@ -25,7 +25,7 @@ def test_a_dropped_file_opens_and_then_shows_among_recent_reviews(studio, tmp_pa
     studio.until(studio.context.is_open)
     assert studio.desk.header.title.text() == "<b>Lease & more"
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in studio.window.findChildren(QLabel))
-    studio.press("‹ Reviews")
+    studio.press("‹ Inbox")
     studio.until(lambda: studio.window.home.recent.count == 1)
     studio.keys("Return")
     assert studio.context.content.text == "Rent\n"
@@ -128,7 +128,7 @@ def test_a_save_that_lands_while_the_sheet_is_up_stops_the_approval(studio, tmp_
     studio.press("Approve & Continue")
     next((studio.bench.folder / "working").glob("*/a.docx")).write_bytes(docx("Rent{+ doubled+}"))
     studio.press("Approve anyway")
-    assert "nothing was decided" in studio.message()
+    assert "nothing was decided" in studio.dialog().error.text()
     assert not studio.context.state.sealed
 
 

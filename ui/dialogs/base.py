@@ -1,16 +1,21 @@
 """What the dialogs share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QScrollArea, QWidget
+from shiboken6 import isValid
 
 from native.formats import FILE_PATTERNS
 from studio.review.state import ReviewState
 from studio.wording import shortened
-from ui.widgets import STRETCH, Item, Label, button, column, named, row
+from ui.widgets import STRETCH, Item, Label, button, column, frame, named, row
+
+Answer = TypeVar("Answer")
+_FRAME = 56  # Pixels for the window's own title bar.
 
 
 class Dialog(QDialog):
@@ -19,17 +24,36 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(580)
+        self._scroller: QScrollArea | None = None
+        self._is_done = False
         self.error = Label(role="error", wrap=True)
         self.error.hide()
 
-    def lay_out(self, *items: Item, confirm: str, role: str = "primary", can_cancel: bool = True) -> None:
+    def lay_out(
+        self, *items: Item, confirm: str, below: Sequence[Item] = (), role: str = "primary", can_cancel: bool = True
+    ) -> None:
+        """If there are items `below`, the others scroll where the screen is too low for them."""
         self.confirm = button(confirm, self.confirmed, role)
         buttons = [button("Cancel", self.reject)] if can_cancel else []
         heading = Label(self.windowTitle(), "title", wrap=True)
-        self.setLayout(
-            column(heading, *items, self.error, row(STRETCH, *buttons, self.confirm), margins=(24, 20), spacing=12)
-        )
+        if below:
+            self._scroller = QScrollArea(widgetResizable=True)
+            self._scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+            self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._scroller.setWidget(frame("plain", column(*items, STRETCH, spacing=10)))
+            items = (self._scroller,)
+        ending = row(STRETCH, *buttons, self.confirm)
+        self.setLayout(column(heading, *items, *below, self.error, ending, margins=(24, 20), spacing=12))
         self.confirm.setDefault(True)
+
+    def while_open(self, action: Callable[[Answer], object]) -> Callable[[Answer], object]:
+        """For an answer from the worker, which may come after the dialog has been closed."""
+        return lambda answer: isValid(self) and not self._is_done and action(answer)
+
+    def done(self, result: int) -> None:
+        self._is_done = True
+        super().done(result)
 
     def confirmed(self) -> None:
         self.accept()
@@ -41,19 +65,39 @@ class Dialog(QDialog):
 
     def fit(self) -> None:
         """To the height that its wrapped text needs, once the layout has caught up."""
-        QTimer.singleShot(0, self, lambda: self.resize(self.width(), max(self.heightForWidth(self.width()), 100)))
+        QTimer.singleShot(0, self, self._fit)
+
+    def _fit(self) -> None:
+        height, body = max(self.heightForWidth(self.width()), 100), self._scroller.widget() if self._scroller else None
+        if self._scroller and body and (layout := self.layout()):
+            wanted = max(
+                body.heightForWidth(self.width() - 48), body.minimumSizeHint().height() * (not body.hasHeightForWidth())
+            )
+            self._scroller.setFixedHeight(100)
+            layout.activate()
+            rest = self.heightForWidth(self.width()) - 100
+            self._scroller.setFixedHeight(max(100, min(wanted, self.screen().availableSize().height() - rest - _FRAME)))
+            layout.activate()
+            height = rest + self._scroller.height()
+        self.resize(self.width(), height)
+        room, area = self.screen().availableGeometry(), self.frameGeometry()
+        if area.bottom() > room.bottom():
+            self.move(area.left(), max(room.top(), room.bottom() - area.height()))
 
 
 class PathField(QWidget):
     """A path that can be typed or browsed for."""
 
-    def __init__(self, name: str, path: str, mode: QFileDialog.FileMode, placeholder: str = "") -> None:
+    def __init__(
+        self, name: str, path: str, mode: QFileDialog.FileMode, placeholder: str = "", lead: QWidget | None = None
+    ) -> None:
+        """`lead` stands beside it, in place of its name above."""
         super().__init__()
         self.edit = named(QLineEdit(path, placeholderText=placeholder), name)
         choose = button(
             "Browse…", lambda: browse(self, name, mode, lambda path: self.edit.setText(str(path)), self.edit.text())
         )
-        self.setLayout(column(Label(name), row(self.edit, choose), spacing=4))
+        self.setLayout(row(lead, self.edit, choose) if lead else column(Label(name), row(self.edit, choose), spacing=4))
 
     @property
     def path(self) -> Path | None:
@@ -61,12 +105,17 @@ class PathField(QWidget):
         return Path(os.path.expanduser(text)) if text else None  # noqa: PTH111 (pathlib's raises for "~$name")
 
 
+def documents_folder() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_dir() else Path.home()
+
+
 def version_choice(state: ReviewState, name: str) -> QComboBox:
     """Its data is a version's number. It starts on the last one that left the studio, or else the first."""
     choice = named(QComboBox(), name)
     for version in reversed(state.versions):
         choice.addItem(f"Version {version.number}: {shortened(version.summary, 64)}", version.number)
-    sent = [each.version.number for each in state.decisions if each.decided.delivery]
+    sent = [each.version.number for each in state.decisions if each.decided.action != "reject_stop"]
     choice.setCurrentIndex(choice.findData(sent[-1] if sent else 1))
     return choice
 

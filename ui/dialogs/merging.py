@@ -43,7 +43,7 @@ def _marked_up(base: str, text: str) -> Label:
 
 class MergeDialog(Dialog):
     def __init__(self, context: Context, theirs: Version, conflicts: list[Conflict]) -> None:
-        from_them = is_theirs(theirs)
+        from_them = is_theirs(theirs) or theirs.actor.kind == "module"
         super().__init__(
             context.view,
             "Merge their version with yours" if from_them else "Merge the file you saved with your work here",

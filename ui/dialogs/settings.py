@@ -1,11 +1,13 @@
 """The user's preferences."""
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
 from studio import system
 from ui.dialogs.base import Dialog, PathField
-from ui.widgets import STRETCH, Label, column, named, row
+from ui.widgets import STRETCH, Label, choice_of, column, named, row
 from ui.workbench import Workbench
+
+_THEMES = {"system": "As the system is", "light": "Light", "dark": "Dark"}
 
 
 class SettingsDialog(Dialog):
@@ -15,20 +17,14 @@ class SettingsDialog(Dialog):
         self.name = named(QLineEdit(bench.settings.name, maxLength=120), "Your name")
         own_editor = f"Leave empty to use {system.default_editor_name()}"
         self.editor = PathField("Outside editor", bench.settings.editor, QFileDialog.FileMode.ExistingFile, own_editor)
-        self.handoff = PathField(
-            "Revisor’s hand-off folder", bench.settings.handoff_folder, QFileDialog.FileMode.Directory
-        )
-        self.theme, self.curly_quotes = named(QComboBox(), "Appearance"), QCheckBox("Type curly quotation marks")
-        for theme, name in (("system", "As the system is"), ("light", "Light"), ("dark", "Dark")):
-            self.theme.addItem(name, theme)
-        self.theme.setCurrentIndex(self.theme.findData(bench.settings.theme))
+        self.theme = choice_of("Appearance", _THEMES, bench.settings.theme)
+        self.curly_quotes = QCheckBox("Type curly quotation marks")
         self.curly_quotes.setChecked(bench.settings.curly_quotes)
         self.lay_out(
             column(Label("Your name, as it appears on your changes, comments and decisions"), self.name, spacing=4),
             row(Label("Appearance"), self.theme, STRETCH),
             self.curly_quotes,
             self.editor,
-            self.handoff,
             Label(f"Reviews are kept in {bench.folder}", "muted", wrap=True),
             confirm="Save",
         )
@@ -40,7 +36,6 @@ class SettingsDialog(Dialog):
         self._bench.save_settings(
             name=name,
             editor=str(self.editor.path or ""),
-            handoff_folder=str(self.handoff.path or ""),
             theme=self.theme.currentData(),
             curly_quotes=self.curly_quotes.isChecked(),
         )

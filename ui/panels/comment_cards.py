@@ -8,7 +8,7 @@ from typing import NamedTuple
 from studio.anchors import anchor_at
 from studio.content import Comment, Range, Thread
 from studio.records.base import TextAnchor
-from studio.records.packages import ReviewComment
+from studio.records.notes import ReviewComment
 from studio.review import editing, notes
 from studio.review.review import Review
 from studio.wording import quoted, shortened, when

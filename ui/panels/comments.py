@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from studio.content import NOWHERE, Change, Comment, Range, Thread
 from studio.records.base import TextAnchor
-from studio.records.packages import ReviewComment
+from studio.records.notes import ReviewComment
 from studio.review import editing, notes
 from studio.wording import quoted
 from ui.cards import CardList

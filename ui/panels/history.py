@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from studio.records.versions import ArtifactProvenanceEntry
 from studio.review import versions
 from studio.review.events import VersionCreated
-from studio.review.log import OUTCOMES
+from studio.review.history import provenance
 from studio.review.state import Version
+from studio.review.summary import OUTCOMES
 from studio.store.store import hash_of
 from studio.wording import when
 from surfaces import palette
@@ -106,7 +107,7 @@ class ProvenancePanel(QWidget):
         source = snapshot.state.opened.source_path
         self._source.setText(f"From {source}" if source else "From the built-in sample")
         set_tip(self._source, source)
-        entries = versions.provenance(snapshot).entries[::-1]
+        entries = provenance(snapshot).entries[::-1]
         creations = [event.ref for event in snapshot.events if isinstance(event.payload, VersionCreated)]
         made = dict(zip(creations, snapshot.state.versions, strict=True))
         self.cards.set_cards(len(entries), lambda index: self._card(entries[index], made.get(entries[index].step_ref)))

@@ -1,0 +1,133 @@
+"""The sheet's lines on what is still open, and on what the file carries."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from studio.content import Content, Thread
+from studio.gate.material import Material
+from studio.gate.outputs import Output
+from studio.gate.sheet import SheetLine, line
+from studio.records.packages import OutputChoice
+from studio.records.ports import APPROVALS, DECISIONS
+from studio.review import budget
+from studio.review.placed import OUTSTANDING, OVERRIDDEN, Finding, Placed
+from studio.review.state import ReviewState
+from studio.wording import counted, quoted, when
+
+_MOST_NAMED = 5
+
+
+def about_versions(state: ReviewState) -> Iterator[SheetLine]:
+    for number in state.unseen_versions:
+        saved = when(state.versions[number - 1].checkpoint.created_at)
+        text = f"Version {number} of {saved} has not been merged, so its edits are not included."
+        yield line("warning", text, "versions")
+
+
+def about_untracked(content: Content) -> Iterator[SheetLine]:
+    for origin, what in (("untracked", ""), ("accepted", " accepted"), ("rejected", " rejected")):
+        if found := [at for at, each in enumerate(content.changes.unshifted) if each.origin == origin]:
+            them = f"{counted(len(found), 'change')}{what} outside the studio"
+            them = them if what else f"{counted(len(found), 'untracked change')}, now in the text"
+            start = content.changes.starts[found[0]]
+            yield line("warning", f"You have not kept or reverted {them}.", "native_revisions", start)
+
+
+def about_output(content: Content, output: Output, choice: OutputChoice) -> Iterator[SheetLine]:
+    changes, threads = len(output.content.changes), output.content.threads
+    pending = [at for at, each in enumerate(content.changes.unshifted) if each.origin == "tracked"]
+    link = ("native_revisions", content.changes.starts[pending[0]]) if pending else ("", None)
+    if pending and choice.accepts_pending:
+        yield line(
+            "warning", f"This copy accepts {counted(len(pending), 'tracked change')} that you have not decided.", *link
+        )
+    elif choice.mode == "redline":
+        shows = f"The redline shows {counted(changes, 'change')} against version {choice.against}"
+        yield (
+            line("warning", f"{shows}, with deleted text and authors’ names.") if changes else line("fine", f"{shows}.")
+        )
+    elif changes:
+        carries = f"The file carries {counted(changes, 'tracked change')}, with deleted text and authors’ names."
+        yield line("warning", carries, *link)
+    else:
+        yield line("fine", "No tracked changes are pending.")
+    if threads:
+        yield line("warning", _about_comments(threads), "comments", next(iter(content.threads.starts), None))
+    yield from (line("warning", text) for text in output.notices)
+    yield from (line("warning", f"Still in the file: {_within(text)}.") for text in output.remaining)
+    if output.removed:
+        yield line("fine", f"Removed: {'; '.join(map(_within, output.removed))}.")
+    else:
+        yield line("warning", "Nothing is removed, so any hidden text, properties and names go with it.")
+
+
+def about_notes(material: Material) -> Iterator[SheetLine]:
+    """Those that stay behind."""
+    is_approval, going = material.plan.action == "approve_continue", {each.comment_id for each in material.ticked}
+    staying = [
+        each for each in material.placed.notes if not (each.resolved or each.reply_to or each.comment_id in going)
+    ]
+    for noun, notes in (
+        ("instruction", [each for each in staying if each.directions]),
+        ("private note", [each for each in staying if not each.directions] * is_approval),
+    ):
+        if notes:
+            first = next((each.anchor.start for each in notes if each.anchor and each.anchor.attached), None)
+            fate = "not yet resolved" if is_approval else "that will not be sent"
+            yield line("warning", f"You have {counted(len(notes), noun)} {fate}.", "comments", first)
+    if is_approval:
+        yield line("fine", "Private notes are never in the file.")
+
+
+def about_findings(material: Material) -> Iterator[SheetLine]:
+    placed, plan = material.placed, material.plan
+    if plan.action in APPROVALS:
+        yield from _before_approval(placed)
+    if (unsubmitted := placed.unsubmitted()) and DECISIONS not in plan.to and placed.findings:
+        count = counted(len(unsubmitted), "decision on a finding", "decisions on findings")
+        yield line("fine", f"No evaluator is told of your {count}.", "findings")
+    if budget.is_recheck_due(placed.state):
+        count = counted(placed.state.evaluations.checkpoints_since, "version")
+        yield line("warning", f"You have made {count} since the last evaluation. Consider a recheck.", "findings")
+
+
+def stale_findings(placed: Placed) -> list[Finding]:
+    """Those that only an evaluator can bring up to date."""
+    live = (each for each in placed.findings if each.state not in (*OVERRIDDEN, "resolved"))
+    return [each for each in live if each.state == "addressed" or placed.is_stale(each)]
+
+
+def _before_approval(placed: Placed) -> Iterator[SheetLine]:
+    required = [each for each in placed.findings if each.stands_in_the_way]
+    for finding in required[:_MOST_NAMED]:
+        place = f" in {finding.anchor.place}" if finding.anchor and finding.start >= 0 and finding.anchor.place else ""
+        text = f"A required finding is open{place}: {quoted(finding.record.message, 110)}"
+        yield line("warning", text, "findings", finding.start)
+    groups = {
+        "{} more required {} open.": required[_MOST_NAMED:],
+        "You overrode {} required {}, so this is an approval with limitations.": [
+            each for each in placed.findings if each.record.is_required and each.state in OVERRIDDEN
+        ],
+        "{} other {} open.": [
+            each for each in placed.findings if each.state in OUTSTANDING and not each.record.is_required
+        ],
+        "No evaluator has seen the edits that bear on {} {}.": stale_findings(placed),
+    }
+    for text, found in groups.items():
+        if found:
+            noun = "finding" + "s" * (len(found) > 1) + (" are" if len(found) > 1 else " is") * text.endswith("open.")
+            yield line("warning", text.format(f"{len(found):,}", noun), "findings", found[0].start)
+    for evaluator in sorted(placed.state.evaluations.failing):
+        yield line("warning", f"{evaluator} failed this document.", "findings")
+
+
+def _about_comments(threads: Sequence[Thread]) -> str:
+    authors = Counter(comment.author or "an unnamed author" for thread in threads for comment in thread.comments)
+    details = ", ".join(f"{count:,} by {author}" for author, count in authors.most_common())
+    if resolved := sum(len(thread.comments) for thread in threads if thread.resolved):
+        details += f"; {resolved:,} resolved"
+    return f"The file carries {counted(authors.total(), 'comment')} ({details}), which anyone who opens it can read."
+
+
+def _within(text: str) -> str:
+    return text[0].lower() + text[1:]

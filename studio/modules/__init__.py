@@ -1,0 +1,1 @@
+"""The programs and people that the lawyer connects."""

@@ -1,0 +1,65 @@
+"""How often each route may be used. One never draws on another's allowance."""
+
+from studio.errors import RefusedError
+from studio.records.ports import COMMENTS
+from studio.records.terms import ReviewIterationBudget
+from studio.review.dispatches import Dispatch
+from studio.review.events import BudgetRoute
+from studio.review.state import ReviewState
+from studio.wording import counted
+
+ROUTE_NAMES: dict[BudgetRoute, tuple[str, str]] = {
+    "revisor_dispatches": ("send to the Revisor", "sends to the Revisor"),
+    "mutating_assist_rounds": ("request for a new draft", "requests for a new draft"),
+    "advise_turns": ("request for advice", "requests for advice"),
+    "external_roundtrips": ("trip to Word", "trips to Word"),
+}
+
+
+def budget_now(state: ReviewState) -> ReviewIterationBudget:
+    return state.standing.terms.budget.but(
+        budget_id=f"budget-{state.id}",
+        review_session_id=state.session_id,
+        direct_user_edit_checkpoints_since_revalidation=state.evaluations.checkpoints_since,
+        **{f"used_{route}": state.dispatches.used[route] for route in ROUTE_NAMES},
+    )
+
+
+def excess(state: ReviewState, route: BudgetRoute) -> str:
+    """Why one more use would be over the limit, if it would."""
+    budget = state.standing.terms.budget
+    limit = getattr(budget, f"max_{route}")
+    if not isinstance(limit, int) or state.dispatches.used[route] < limit:
+        return ""
+    cure = {
+        "block": " Raise the limit in Review details to go on.",
+        "require_task_agent_assessment": " Send comments to a Task Agent, to have the work assessed first.",
+    }
+    reached = f"This review has had its limit of {counted(limit, *ROUTE_NAMES[route])}."
+    return reached + cure.get(budget.on_budget_exceeded, "")
+
+
+def is_barred(state: ReviewState, route: BudgetRoute) -> bool:
+    on_exceeded = state.standing.terms.budget.on_budget_exceeded
+    if not excess(state, route) or on_exceeded == "warn_and_allow":
+        return False
+    latest = next((each for each in reversed([*state.dispatches.by_id.values()]) if _counts(each, route)), None)
+    is_assessed = latest is not None and latest.delivery.destination.role == "task_agent"
+    return on_exceeded == "block" or not is_assessed
+
+
+def require_allowance(state: ReviewState, route: BudgetRoute) -> None:
+    if is_barred(state, route):
+        raise RefusedError(excess(state, route))
+
+
+def is_recheck_due(state: ReviewState) -> bool:
+    limit = state.standing.terms.budget.max_direct_user_edit_checkpoints_before_revalidation_prompt
+    evaluations = state.evaluations
+    return limit is not None and bool(evaluations.latest_ref) and evaluations.checkpoints_since >= max(limit, 1)
+
+
+def _counts(dispatch: Dispatch, route: BudgetRoute) -> bool:
+    """A use of the route, or the assessment that allows one more."""
+    delivery = dispatch.delivery
+    return delivery.budget_route == route or (delivery.port == COMMENTS and delivery.destination.role == "task_agent")

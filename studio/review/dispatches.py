@@ -1,0 +1,59 @@
+"""What has been sent, and how far each delivery has got, folded from events."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from studio.review.events import Decided, Delivery, DeliveryStepped, EditorLaunched, EvaluationRequested, Event, Failed
+
+
+class Dispatch(NamedTuple):
+    delivery: Delivery
+    event: Event  # That made it.
+    status: Literal["waiting", "staged", "delivered", "withdrawn", "blocked"]
+    path: str = ""
+    problem: str = ""
+
+    @property
+    def is_owed(self) -> bool:
+        """By the studio. A caller collects its own."""
+        return self.status in ("waiting", "staged") and self.delivery.destination.kind != "caller"
+
+
+@dataclass(frozen=True)
+class Dispatches:
+    by_id: Mapping[str, Dispatch] = field(default_factory=dict)
+    used: Counter[str] = field(default_factory=Counter)  # Of each route's budget.
+
+    @property
+    def outbox(self) -> list[Dispatch]:
+        return [each for each in self.by_id.values() if each.is_owed]
+
+    def of(self, event: Event) -> list[Dispatch]:
+        return [each for each in self.by_id.values() if each.event.sequence == event.sequence]
+
+    def after(self, event: Event) -> "Dispatches":
+        match payload := event.payload:
+            case Decided():
+                return self._with(event, *payload.deliveries)
+            case EvaluationRequested():
+                return self._with(event, payload.delivery)
+            case Failed():
+                return self._changed(self.by_id[payload.delivery_id]._replace(problem=payload.message))._with(
+                    event, *payload.deliveries
+                )
+            case DeliveryStepped():
+                known = self.by_id[payload.delivery_id]
+                return self._changed(Dispatch(known.delivery, known.event, payload.type, payload.path))
+            case EditorLaunched():
+                return replace(self, used=self.used + Counter(["external_roundtrips"]))
+        return self
+
+    def _with(self, event: Event, *deliveries: Delivery) -> "Dispatches":
+        new = {each.id: Dispatch(each, event, "waiting" if each.parcel_ref else "blocked") for each in deliveries}
+        routes = Counter(each.budget_route for each in deliveries if each.budget_route and each.parcel_ref)
+        return Dispatches({**self.by_id, **new}, self.used + routes)
+
+    def _changed(self, dispatch: Dispatch) -> "Dispatches":
+        return replace(self, by_id={**self.by_id, dispatch.delivery.id: dispatch})

@@ -1,0 +1,109 @@
+"""The lawyer's decisions on findings. They stay in the store until they are submitted."""
+
+from collections.abc import Sequence
+
+from studio.errors import RefusedError, StaleError
+from studio.records.base import new_id, now
+from studio.records.findings import EvaluationFinding, FindingDisposition, FindingDispositionKind
+from studio.records.notes import Rationale
+from studio.review import typing
+from studio.review.events import Edited, Ruling
+from studio.review.placed import OUTSTANDING, OVERRIDDEN, STATE_AFTER, Finding
+from studio.review.review import Review
+from studio.store.store import Attachments
+from studio.wording import counted, quoted
+
+_DONE: dict[FindingDispositionKind, str] = {
+    "confirm_finding": "Confirmed {}",
+    "contest_finding": "Contested {}",
+    "dismiss_finding": "Dismissed {}",
+    "modify_finding": "Reworded {}",
+    "mark_addressed_by_user_edit": "Marked {} as fixed",
+    "defer_finding": "Deferred {}",
+    "send_to_repair": "Marked {} for repair",
+}
+
+
+def needs_reason(finding: Finding, kind: FindingDispositionKind) -> bool:
+    return finding.record.is_required and STATE_AFTER[kind] in OVERRIDDEN
+
+
+def decide_findings(
+    review: Review,
+    finding_ids: Sequence[str],
+    kind: FindingDispositionKind,
+    reason: str = "",
+    replacement: EvaluationFinding | None = None,
+    *,
+    continues: bool = False,
+) -> None:
+    review.require_open()
+    if kind not in STATE_AFTER:
+        raise RefusedError(f"“{kind}” is not a decision on a finding.", "finding_disposition_ambiguous_accept_reject")
+    findings, reason, attachments = _existing(review, finding_ids), reason.strip(), Attachments()
+    rulings = []
+    for finding in findings:
+        _check(review, finding, kind, reason, replacement)
+        reworded = replacement.but(required=finding.record.is_required) if replacement else None
+        reworded = reworded or (finding.ruling.replacement if finding.ruling else None)
+        rationale = Rationale(triggers=("reject_required_finding",) * needs_reason(finding, kind), text=reason)
+        disposition = FindingDisposition(
+            disposition_id=new_id("disposition"),
+            finding_id=finding.id,
+            kind=kind,
+            replacement_finding_ref=attachments.record(reworded) if reworded else None,
+            comment_ref=attachments.record(rationale) if reason else None,
+            actor=review.actor,
+            governance=review.state.governance,
+            created_at=now(),
+        )
+        rulings.append(
+            Ruling(
+                disposition=disposition, evaluation=finding.raised.assessment.key, reason=reason, replacement=reworded
+            )
+        )
+    one = findings[0] if len(findings) == 1 else None
+    subject = f"the finding {quoted(one.record.message, 60)}" if one else counted(len(findings), "finding")
+    edited = Edited(
+        type="finding_decided",
+        rulings=tuple(rulings),
+        continues=continues,
+        position=one.start if one and one.start >= 0 else None,
+    )
+    review.record(edited, _DONE[kind].format(subject) + f": {reason}" * bool(reason), attachments)
+
+
+def has_fix(finding: Finding) -> bool:
+    """Whether it suggests wording for words that are still as they were quoted."""
+    is_intact = finding.anchor is not None and finding.anchor.status in ("exact", "shifted")
+    return finding.record.suggested_fix is not None and is_intact and finding.state in OUTSTANDING
+
+
+def apply_fix(review: Review, finding_id: str, *, revision: int) -> None:
+    """As the lawyer's own tracked change."""
+    (finding,) = _existing(review, [finding_id])
+    if not (has_fix(finding) and finding.anchor):
+        raise StaleError("The words that this fix was for have changed. Edit them yourself.")
+    where, fix = (finding.anchor.start, finding.anchor.end), finding.record.suggested_fix or ""
+    typing.reword(review, where, fix, revision=revision)
+    decide_findings(review, [finding_id], "mark_addressed_by_user_edit", continues=True)
+
+
+def _existing(review: Review, finding_ids: Sequence[str]) -> list[Finding]:
+    known = {each.id: each for each in review.placed().findings}
+    if not finding_ids or not known.keys() >= set(finding_ids):
+        raise StaleError("That finding is no longer here.")
+    return [known[each] for each in finding_ids]
+
+
+def _check(
+    review: Review, finding: Finding, kind: FindingDispositionKind, reason: str, replacement: EvaluationFinding | None
+) -> None:
+    if finding.state == "resolved":
+        raise StaleError("Its evaluator has resolved that finding, so there is nothing to decide.")
+    if needs_reason(finding, kind) and not reason:
+        raise RefusedError("That finding is a required one. Give a reason for overriding it.")
+    if (kind == "modify_finding") != (replacement is not None):
+        raise RefusedError("Only rewording a finding takes new words, and it needs them.")
+    if kind == "mark_addressed_by_user_edit" and not review.placed().is_edited_since(finding):
+        raise RefusedError("The wording has not changed since that was found. Edit it first, or dismiss the finding.")

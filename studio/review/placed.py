@@ -1,0 +1,127 @@
+"""The notes, locks and findings, each at its place in the document as it is this instant."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from studio.anchors import checked
+from studio.content import Content
+from studio.files import sha256
+from studio.records.base import TextAnchor
+from studio.records.findings import EvaluationFinding, FindingDispositionKind
+from studio.records.notes import ReviewComment
+from studio.review.evaluation_state import Raised
+from studio.review.events import Ruling
+from studio.review.margins import HELD, Anchors, Moves, moved
+from studio.review.state import ReviewState
+
+# The one state machine. The lawyer moves a finding between the first seven; only its evaluator resolves it.
+FindingState = Literal["open", "confirmed", "contested", "dismissed", "addressed", "deferred", "in_repair", "resolved"]
+STATE_AFTER: dict[FindingDispositionKind, FindingState] = {
+    "confirm_finding": "confirmed",
+    "contest_finding": "contested",
+    "dismiss_finding": "dismissed",
+    "modify_finding": "confirmed",
+    "mark_addressed_by_user_edit": "addressed",
+    "defer_finding": "deferred",
+    "send_to_repair": "in_repair",
+}
+OUTSTANDING: tuple[FindingState, ...] = ("open", "confirmed", "deferred", "in_repair")
+OVERRIDDEN: tuple[FindingState, ...] = ("contested", "dismissed")
+
+
+class Finding(NamedTuple):
+    raised: Raised
+    record: EvaluationFinding  # As the lawyer reworded it, if they did.
+    anchor: TextAnchor | None
+    state: FindingState
+    ruling: Ruling | None
+
+    @property
+    def id(self) -> str:
+        return self.record.finding_id
+
+    @property
+    def start(self) -> int:
+        """-1 if it has no place."""
+        return self.anchor.start if self.anchor and self.anchor.attached else -1
+
+    @property
+    def stands_in_the_way(self) -> bool:
+        return self.record.is_required and self.state in OUTSTANDING
+
+
+class Lock(NamedTuple):
+    id: str
+    anchor: TextAnchor
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.id.startswith(HELD)
+
+
+@dataclass(frozen=True)
+class Placed:
+    state: ReviewState
+    content: Content
+    unstored: Moves | None = None  # Those of keystrokes that are not yet in the log.
+
+    @cached_property
+    def notes(self) -> list[ReviewComment]:
+        anchors = self.anchors(notes := self.state.margins.notes)
+        return [
+            note.but(anchor=checked(anchors[key], self.content)) if key in anchors else note
+            for key, note in notes.items()
+        ]
+
+    @cached_property
+    def locks(self) -> list[Lock]:
+        return [Lock(key, anchor) for key, anchor in self.anchors(self.state.margins.locks).items() if anchor.attached]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """In reading order."""
+        raised, rulings = self.state.evaluations.findings, self.state.margins.rulings
+        anchors = self.anchors(each.assessment.key for each in raised.values())
+        found = (_finding(each, anchors.get(each.assessment.key), rulings.get(key)) for key, each in raised.items())
+        return sorted(found, key=lambda each: each.start)
+
+    def is_stale(self, finding: Finding) -> bool:
+        """Whether its wording has changed since its evaluator last saw it."""
+        return (
+            finding.state != "resolved" and self.wording_hash(finding.anchor) != finding.raised.assessment.wording_hash
+        )
+
+    def is_edited_since(self, finding: Finding) -> bool:
+        """Anywhere, since a fault can be mended far from where it shows."""
+        return self._whole_hash != finding.raised.whole_hash
+
+    def wording_hash(self, anchor: TextAnchor | None) -> str:
+        if anchor is None or not anchor.attached:
+            return self._whole_hash
+        return _hash(each.final_text for each in self.content.paragraphs_between(anchor.start, anchor.end))
+
+    def unsubmitted(self) -> list[Ruling]:
+        rulings = (each.ruling for each in self.findings if each.ruling)
+        return [each for each in rulings if each.disposition.disposition_id not in self.state.evaluations.submitted]
+
+    def anchors(self, keys: Iterable[str]) -> Anchors:
+        known = self.state.margins.anchors
+        return moved({key: known[key] for key in keys if key in known}, self.unstored or ())
+
+    @cached_property
+    def _whole_hash(self) -> str:
+        return _hash(each.final_text for each in self.content.paragraphs.unshifted)
+
+
+def _hash(texts: Iterable[str]) -> str:
+    return sha256("".join(texts).encode(errors="replace"))[:32]
+
+
+def _finding(raised: Raised, anchor: TextAnchor | None, ruling: Ruling | None) -> Finding:
+    state = STATE_AFTER[ruling.disposition.kind] if ruling else "open"
+    if ruling and state in ("addressed", "in_repair") and ruling.evaluation != raised.assessment.key:
+        state, ruling = "open", None  # Its evaluator has looked since, and still finds it.
+    record = (ruling and ruling.replacement) or raised.assessment.finding
+    return Finding(raised, record, anchor, "resolved" if raised.is_resolved else state, ruling)

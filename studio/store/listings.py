@@ -1,0 +1,52 @@
+"""A view of every log, for finding reviews without reading them."""
+
+from typing import NamedTuple
+
+from studio.store.store import Store
+
+
+class Listed(NamedTuple):
+    id: str
+    shelf: str
+    matter: str
+    summary: bytes
+
+
+def listed(store: Store, words: str = "") -> list[Listed]:
+    """Those that have all the words, the most recently worked on first."""
+    wanted = words.casefold().split()[:20]
+    query = (
+        f"SELECT review, shelf, matter, CAST(body AS BLOB) FROM summaries WHERE 1{' AND instr(words, ?)' * len(wanted)}"
+    )
+    return [Listed(*row) for row in store.query(f"{query} ORDER BY updated_at DESC", *wanted)]
+
+
+def opened_from(store: Store, source_path: str, ref: str) -> list[str]:
+    query = "SELECT review FROM summaries WHERE source_path = ? AND original_ref = ? ORDER BY updated_at DESC"
+    return _column(store, query, source_path, ref)
+
+
+def source_paths(store: Store) -> list[str]:
+    return _column(store, "SELECT DISTINCT source_path FROM summaries WHERE source_path != ''")
+
+
+def due_by(store: Store, timestamp: float) -> list[str]:
+    return _column(store, "SELECT review FROM summaries WHERE due_at <= ?", timestamp)
+
+
+def owing(store: Store) -> list[str]:
+    """Those with something in their outbox."""
+    return _column(store, "SELECT review FROM summaries WHERE undelivered")
+
+
+def holding(store: Store, ref: str) -> list[str]:
+    """Those that have a file."""
+    return _column(store, "SELECT review FROM files WHERE ref = ?", ref)
+
+
+def files_of(store: Store, review_id: str) -> list[str]:
+    return _column(store, "SELECT ref FROM files WHERE review = ?", review_id)
+
+
+def _column(store: Store, query: str, *values: object) -> list[str]:
+    return [each for (each,) in store.query(query, *values)]

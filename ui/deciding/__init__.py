@@ -1,0 +1,1 @@
+"""The sheet shown before each decision."""

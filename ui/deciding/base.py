@@ -1,0 +1,131 @@
+"""What every sheet does: show what the plan on it would do, and do that once it is confirmed."""
+
+from PySide6.QtWidgets import QLineEdit
+
+from native.formats import tabulate_issues
+from native.roundtrip.trips import Trips
+from studio.errors import SheetChangedError
+from studio.gate.decisions import Gate
+from studio.gate.plan import Plan
+from studio.gate.sheet import Link, Sheet
+from studio.records.ports import ReviewTerminalAction
+from studio.review.locks import edits_in_a_line
+from studio.review.review import Review
+from ui.context import Context
+from ui.deciding.fields import DestinationChoice, EditSummary
+from ui.deciding.sheet_view import SheetView
+from ui.dialogs.base import Dialog
+from ui.widgets import Item, Label, named, row
+
+
+class SheetDialog(Dialog):
+    def __init__(self, context: Context, action: ReviewTerminalAction, title: str) -> None:
+        super().__init__(context.view, title)
+        self.setMinimumWidth(660)
+        self.context, self.action = context, action
+        self.earlier = context.plans.get(action)  # As it was left, if the lawyer went to look at something.
+        self.sheet: Sheet | None = None
+        self.summary = SheetView(self._follow)
+        self.name = named(QLineEdit(context.bench.settings.name, maxLength=120), "Your name")
+        self._gate: Gate | None = None
+        self._asked = 0
+        self._is_deciding = False
+
+    def plan(self) -> Plan:
+        raise NotImplementedError
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.summary.show_sheet(sheet, self.context.state.opened.file_name)
+        self.confirm.setEnabled(not sheet.is_stopped)
+        self.fit()
+
+    def begin(self, *options: Item, after: Item = None, confirm: str, role: str = "primary") -> None:
+        signature = row(Label("Recorded in the name of"), self.name)
+        self.lay_out(*options, self.summary, below=[*filter(None, [after]), signature], confirm=confirm, role=role)
+        self.confirm.setEnabled(False)
+        if edits := self.findChild(EditSummary):
+            self._offer_edits(edits)
+        else:
+            self.redraft()
+
+    def redraft(self) -> None:
+        self._asked = asked = self._asked + 1
+        plan = self.plan()
+
+        def draft(review: Review, trips: Trips) -> Sheet:
+            trips.check(thorough=True)
+            return self._gate_of(review).sheet(plan, trips.warnings())
+
+        def show(sheet: Sheet) -> None:
+            if asked == self._asked and self.context.is_open():
+                self.show_sheet(sheet)
+
+        self.error.hide()
+        self.confirm.setEnabled(False)
+        self.context.bench.run_with_trips(draft, self.while_open(show), self.while_open(self.complain))
+
+    def confirmed(self) -> None:
+        plan, sheet, name = self.plan(), self.sheet, self.name.text().strip()
+        if sheet is None or self._is_deciding:
+            return
+        if not name:
+            self.complain("Enter your name. A decision has to say who made it.")
+            return
+
+        def decide(review: Review, trips: Trips) -> str:
+            trips.check(thorough=True)  # A save that landed while the sheet was up changes it.
+            try:
+                self._gate_of(review).decide(plan, sheet, trips.warnings())
+            except SheetChangedError as change:
+                return str(change)
+            return ""
+
+        if name != self.context.bench.settings.name:
+            self.context.bench.save_settings(name=name)
+        self._is_deciding = True
+        self.context.bench.run_with_trips(decide, self._decided, self._refused)
+
+    def reject(self) -> None:
+        if not self._is_deciding:
+            self.context.plans[self.action] = self.plan()
+            super().reject()
+
+    def _gate_of(self, review: Review) -> Gate:
+        self._gate = self._gate or Gate(review, tabulate_issues)
+        return self._gate
+
+    def _offer_edits(self, edits: EditSummary) -> None:
+        def line(review: Review) -> str:
+            return edits_in_a_line(review, review.state.versions[review.state.round_base - 1])
+
+        def offer(words: str) -> None:
+            edits.offer(words)
+            self.redraft()
+
+        self.context.bench.run(line, self.while_open(offer))
+
+    def _decided(self, change: str) -> None:
+        self._is_deciding = False
+        if change:
+            self.redraft()
+            self.complain(change)
+        else:
+            self.context.plans.clear()
+            self.accept()
+
+    def _refused(self, message: str) -> None:
+        self._is_deciding = False
+        self.complain(message)
+
+    def _follow(self, link: Link) -> None:
+        if link.to in ("details", "connections"):
+            self.context.open_dialog(link.to, self).finished.connect(self.while_open(self._look_again))
+        else:
+            self.reject()
+            self.context.link_followed.emit(link.to, -1 if link.position is None else link.position)
+
+    def _look_again(self, _: object) -> None:
+        for choice in self.findChildren(DestinationChoice):
+            choice.fill(choice.currentData())
+        self.redraft()

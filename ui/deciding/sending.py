@@ -1,0 +1,116 @@
+"""The sheets for sending work out: to the Revisor, to another module, or to an evaluator."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from studio.gate.plan import Plan
+from studio.records.packages import EvaluatorAction, RepairStrategy
+from studio.records.ports import COMMENTS, DECISIONS, REVISOR, OutputPort, ReviewTerminalAction
+from studio.wording import counted
+from ui.context import Context
+from ui.deciding.base import SheetDialog
+from ui.deciding.fields import AlsoDecisions, DestinationChoice, EditSummary, Picker
+from ui.widgets import STRETCH, Label, choice_of, column, row, text_box
+
+_STRATEGIES: dict[RepairStrategy | None, str] = {
+    None: "As the request suggests",
+    "minimal_patch": "Change as little as possible",
+    "incorporate_comments": "Work in the comments",
+    "address_findings": "Address the findings",
+    "rewrite_section": "Rewrite the passages concerned",
+    "format_only": "Formatting only",
+    "research_informed_revision": "Research first, then revise",
+}
+_NEXT_STEPS: dict[EvaluatorAction, str] = {
+    "record_only": "only record them",
+    "rerun_selected_findings": "look again at these findings",
+    "rerun_evaluator": "evaluate the whole document again",
+    "mark_findings_addressed": "mark them as addressed",
+    "mark_findings_contested": "mark them as contested",
+}
+
+
+class Request(QWidget):
+    """Who is asked, and for what."""
+
+    changed = Signal()
+
+    def __init__(self, context: Context, port: OutputPort, earlier: Plan | None) -> None:
+        super().__init__()
+        is_revision, sources = port == REVISOR, sum(each.kind == "source" for each in context.state.context)
+        self.to = DestinationChoice(context, port, "revisor" if is_revision else "regular_agent")
+        self.instruction = text_box("Instruction", 62, f"What should {'the Revisor' if is_revision else 'they'} do?")
+        self.picker = Picker(context.snapshot.placed, earlier, kinds=("Instruction", "Private note", "Finding"))
+        self.sources, self.edits = QCheckBox(f"Include the {counted(sources, 'source')}"), EditSummary(is_usual=True)
+        self.strategy, self.regenerate = choice_of("How", _STRATEGIES), QCheckBox("Without evaluating again")
+        if earlier:
+            self.to.fill(earlier.to.get(port))
+            self.instruction.setPlainText(earlier.instruction)
+            self.sources.setChecked(earlier.with_sources)
+        for signal in (self.to.changed, self.picker.changed, self.sources.toggled, self.edits.changed):
+            signal.connect(self.changed)
+        how = [row(Label("How"), self.strategy, self.regenerate, STRETCH)] * is_revision
+        to = row(Label("Revisor" if is_revision else "Send to"), self.to, STRETCH)
+        self.setLayout(column(to, self.instruction, self.picker, *how, *[self.sources] * bool(sources), self.edits))
+        self.setFocusProxy(self.instruction)
+
+    @property
+    def fields(self) -> dict[str, object]:
+        return {
+            **self.picker.fields,
+            "instruction": self.instruction.toPlainText(),
+            "with_sources": self.sources.isChecked(),
+            "edit_summary": self.edits.value,
+            "strategy": self.strategy.currentData(),
+            "regenerate_only": self.regenerate.isChecked(),
+        }
+
+
+class SendDialog(SheetDialog):
+    def __init__(self, context: Context, action: ReviewTerminalAction, finding_id: str = "") -> None:
+        """With a finding, it asks for that one to be fixed."""
+        is_revision = action == "send_to_revisor"
+        title = (
+            "Send to the Revisor"
+            if is_revision
+            else "Fix this finding with an agent"
+            if finding_id
+            else "Send comments"
+        )
+        super().__init__(context, action, title)
+        self._purpose = "fix_finding" if finding_id else "general"
+        earlier = Plan(action=action, finding_ids=(finding_id,), with_sources=True) if finding_id else self.earlier
+        self.request, self.decisions = (
+            Request(context, REVISOR if is_revision else COMMENTS, earlier),
+            AlsoDecisions(context),
+        )
+        for part in (self.request, self.decisions):
+            part.changed.connect(self.redraft)
+        self.begin(self.request, self.decisions, confirm="Send to Revisor" if is_revision else "Send")
+        self.request.setFocus()
+
+    def plan(self) -> Plan:
+        to = self.request.to.route | self.decisions.route
+        return Plan.model_validate({"action": self.action, "to": to, "purpose": self._purpose, **self.request.fields})
+
+
+class SubmitDialog(SheetDialog):
+    def __init__(self, context: Context, action: ReviewTerminalAction) -> None:
+        super().__init__(context, action, "Submit your decisions on findings")
+        self.to, self.next_step = (
+            DestinationChoice(context, DECISIONS, "evaluator"),
+            choice_of("Next step", _NEXT_STEPS),
+        )
+        self.picker = Picker(context.snapshot.placed, self.earlier, kinds=("Note on a finding",))
+        for part in (self.to, self.picker):
+            part.changed.connect(self.redraft)
+        effect = Label(
+            "Your reasons go too. This closes the round, and the evaluator’s answer opens the next.", wrap=True
+        )
+        self.begin(
+            row(Label("Ask"), self.to, Label("to"), self.next_step, STRETCH), self.picker, effect, confirm="Submit"
+        )
+
+    def plan(self) -> Plan:
+        fields = {"action": self.action, "to": self.to.route, "evaluator_action": self.next_step.currentData()}
+        return Plan.model_validate(fields | self.picker.fields)

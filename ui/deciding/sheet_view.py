@@ -1,0 +1,56 @@
+"""A sheet on screen: what leaves, to whom, and what is still open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from studio.gate.sheet import Leaving, Link, Sheet, SheetLine
+from studio.wording import listed
+from ui.widgets import Item, Label, button, column, frame, named, replace_contents, row
+
+_SIGNS = {"stop": ("✕", "error"), "warning": ("⚠", "warning"), "fine": ("✓", "fine")}
+_LINK_NAMES = {"details": "Details", "connections": "Connections"}
+
+
+class SheetView(QWidget):
+    def __init__(self, follow: Callable[[Link], object]) -> None:
+        super().__init__()
+        self._follow = follow
+        self.setLayout(column(Label("Checking…", "muted")))
+
+    def show_sheet(self, sheet: Sheet, file_name: str) -> None:
+        subject = f"{file_name} · version {sheet.version_number} · fingerprint {sheet.file_hash[:16]}"
+        nothing = "Nothing leaves until the last person has signed." if sheet.only_signs_off else "Nothing leaves."
+        leaving = [_leaving(each) for each in sheet.leaving] or [Label(nothing)]
+        box = column(
+            Label("WHAT LEAVES", "caption"), *leaving, Label(subject, "muted", wrap=True), margins=(12, 10), spacing=5
+        )
+        lines = frame("", column(*map(self._line, sheet.lines), spacing=5))
+        replace_contents(self, [frame("inset", box), lines])
+
+    def _line(self, line: SheetLine) -> Item:
+        sign, text = Label(*_SIGNS[line.tone]), Label(line.text, "error" * (line.tone == "stop"), wrap=True)
+        sign.setFixedWidth(16)
+        layout = row(sign, text)
+        layout.setStretch(1, 1)
+        if line.link:
+            name = _LINK_NAMES.get(line.link.to, "Show")
+            layout.addWidget(
+                link := button(name, partial(self._follow, line.link), "inline"), 0, Qt.AlignmentFlag.AlignTop
+            )
+            named(link, f"{name}: {line.text}")
+        for label in (sign, text):
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        return layout
+
+
+def _leaving(each: Leaving) -> Item:
+    left_out = f" It cannot take {listed(each.left_out)}, so that stays here." * bool(each.left_out)
+    to = Label(f"To {each.to}", "strong", wrap=True)
+    return column(
+        to,
+        Label(f"{listed(each.what or ['a reference to the document'], capital=True)}.{left_out}", wrap=True),
+        spacing=0,
+    )
