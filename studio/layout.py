@@ -31,6 +31,7 @@ ReviewStudioPanel = Literal[
 ]
 
 TABS_BEFORE_DRAWER = 3
+_RECORDS, _PINS = "context_preview versions history provenance", "comments native_revisions findings context_preview"
 
 
 class ReviewStudioLayoutPolicy(Record):
@@ -45,46 +46,36 @@ class ReviewStudioLayoutPolicy(Record):
 
 def _policy(mode: ReviewStudioMode, panels: str, pins: str = "", *, drawer: bool = True) -> ReviewStudioLayoutPolicy:
     """The first panel is the default."""
-    fields = {"panels": panels.split(), "default_panel": panels.split()[0], "allowed_pinned_panels": pins.split()}
+    names = list(dict.fromkeys(panels.split()))
+    pinned = [each for each in pins.split() if each in names]
+    fields = {"panels": names, "default_panel": names[0], "allowed_pinned_panels": pinned}
     return ReviewStudioLayoutPolicy.model_validate({"mode": mode, "use_secondary_drawer": drawer, **fields})
 
 
 POLICIES = {
     each.mode: each
     for each in (
-        _policy("quick_human_gate", "comments native_revisions versions", drawer=False),
-        _policy(
-            "ordinary_artifact_review", "comments native_revisions versions provenance", "comments native_revisions"
-        ),
-        _policy(
-            "native_format_review",
-            "native_revisions comments versions provenance",
-            "comments native_revisions versions",
-        ),
-        _policy(
-            "evaluator_finding_review",
-            "findings native_revisions comments hard_calls versions provenance",
-            "findings comments",
-        ),
-        _policy("revisor_plan_review", "plan comments findings hard_calls versions provenance", "plan comments"),
-        _policy(
-            "revisor_candidate_review", "native_revisions comments findings versions provenance", "comments findings"
-        ),
-        _policy(
-            "source_verification_review",
-            "findings context_preview comments versions provenance",
-            "findings context_preview",
-        ),
-        _policy("multi_agent_review_room", "room findings comments agent versions provenance", "room findings"),
+        _policy("quick_human_gate", "comments native_revisions findings versions", drawer=False),
+        _policy("ordinary_artifact_review", f"comments native_revisions findings {_RECORDS}", _PINS),
+        _policy("native_format_review", f"native_revisions comments findings {_RECORDS}", f"{_PINS} versions"),
+        _policy("evaluator_finding_review", f"findings native_revisions comments hard_calls {_RECORDS}", _PINS),
+        _policy("revisor_plan_review", f"plan comments findings hard_calls {_RECORDS}", f"plan {_PINS}"),
+        _policy("revisor_candidate_review", f"native_revisions comments findings {_RECORDS}", _PINS),
+        _policy("source_verification_review", f"context_preview findings comments native_revisions {_RECORDS}", _PINS),
+        _policy("multi_agent_review_room", f"room findings comments agent {_RECORDS}", f"room {_PINS}"),
     )
 }
 # The modes that the lawyer can choose, as the window names them.
 MODE_NAMES: dict[ReviewStudioMode, str] = {
     "native_format_review": "Deciding changes",
     "ordinary_artifact_review": "Reading and commenting",
+    "evaluator_finding_review": "Deciding findings",
+    "source_verification_review": "Checking against sources",
     "quick_human_gate": "Quick approval",
 }
 
 
-def mode_for(content: Content) -> ReviewStudioMode:
+def mode_for(content: Content, *, has_findings: bool) -> ReviewStudioMode:
+    if has_findings:
+        return "evaluator_finding_review"
     return "native_format_review" if content.changes else "ordinary_artifact_review"

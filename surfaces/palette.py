@@ -34,11 +34,14 @@ _DARK |= {"CAUTION_WASH": "#38311e", "CAUTION_LINE": "#66572b", "NOTE": "#c0a2f2
 
 # Laid over the text: on light paper, and on dark. Later ones cover earlier ones.
 _HIGHLIGHTS = {
+    "locked": ("#e6f4ea", "#22372c"),
+    "finding": ("#fde3df", "#4d2c2b"),
     "comment": ("#fff0b8", "#4a4122"),
     "note": ("#f1e6ff", "#3b3157"),
     "current_change": ("#dce7fb", "#2d3d5c"),
     "current_comment": ("#ffdc73", "#6b5a1e"),
     "current_note": ("#d5bdf7", "#54408a"),
+    "current_finding": ("#f9bfb7", "#7a3b37"),
     "found": ("#c9f0d4", "#245238"),
     "selection": ("#b9d3fb", "#35548c"),
 }

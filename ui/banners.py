@@ -11,7 +11,7 @@ from ui.context import Context
 from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
 from ui.gate_notices import Notice, about_the_gate
-from ui.panels.history import can_restore, restore
+from ui.panels.versions import can_restore, restore
 from ui.widgets import Label, button, column, frame, replace_contents, row
 
 _REFUSAL = "refusal"

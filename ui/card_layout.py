@@ -34,6 +34,7 @@ class Card:
     badge: str = ""
     indent: int = 0
     actions: Sequence[Action] = ()  # Shown while the card is current.
+    tip: str = ""  # Shown while the pointer rests on it.
 
     @property
     def text(self) -> str:

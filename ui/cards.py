@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
 from surfaces import palette
 from surfaces.strips import StripView
 from ui.card_layout import BUTTONS_HEIGHT, Card, CardButtons, CardText, card_font, laid_out
+from ui.widgets import set_tip
 
 _INSET = 8
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -93,11 +94,16 @@ class CardList(StripView):
         self._laid = {}
         super().resizeEvent(event)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            index = self._index_at(event.y())
+            set_tip(self, "" if index is None else self.card(index).tip)
+        return super().viewportEvent(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        found = self.strip_at(event.position().y())
-        if found and found[1] <= self.measure(found[0]):
-            self.choose(found[0])
-            self.activated.emit(found[0])
+        if (index := self._index_at(event.position().y())) is not None:
+            self.choose(index)
+            self.activated.emit(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         targets = {
@@ -115,6 +121,10 @@ class CardList(StripView):
                 self.activated.emit(self.current)
         else:
             super().keyPressEvent(event)
+
+    def _index_at(self, y: float) -> int | None:
+        found = self.strip_at(y)
+        return found[0] if found and found[1] <= self.measure(found[0]) else None
 
     def _left(self, card: Card) -> int:
         return 2 * _INSET + card.indent + (6 if card.stripe else 0)

@@ -85,6 +85,9 @@ MENUS = {
         Command("back", "Back", ("Alt+Left",)),
         Command("go_to_changes", "List of changes", ("F7",), True),
         Command("go_to_comments", "List of comments", ("Shift+F7",)),
+        Command("go_to_findings", "List of findings", ("Ctrl+F7",)),
+        Command("go_to_sources", "Sources"),
+        Command("go_to_history", "History"),
         Command("go_to_versions", "List of versions"),
         Command("go_to_provenance", "Provenance"),
         Command("next_pane", "Next pane", ("F6",), True),
@@ -104,6 +107,27 @@ MENUS = {
         Command("comment", "Add note or comment", ("Ctrl+Alt+M",), True, "C"),
         Command("next_comment", "Next comment", ("Alt+PgDown",)),
         Command("previous_comment", "Previous comment", ("Alt+PgUp",)),
+        Command("lock", "Lock the selected wording", ("Ctrl+Shift+K",), True),
+        Command("unlock", "Unlock this wording"),
+        Command("attach_source", "Attach a source…"),
+    ],
+    "Findings": [
+        Command("next_finding", "Next finding", ("F9",)),
+        Command("previous_finding", "Previous finding", ("Shift+F9",)),
+        Command("confirm_finding", "Confirm the finding", starts_group=True),
+        Command("dismiss_finding", "Dismiss the finding"),
+        Command("contest_finding", "Contest it"),
+        Command("reword_finding", "Reword it…"),
+        Command("defer_finding", "Defer it"),
+        Command("apply_fix", "Apply the suggested fix", starts_group=True),
+        Command("finding_is_fixed", "I have fixed it"),
+        Command("repair_finding", "Mark it for the Revisor"),
+        Command("fix_with_agent", "Fix with Agent…"),
+        Command("note_on_finding", "Add a note on it", starts_group=True),
+        Command("why_finding", "Why was it raised?"),
+        Command("trial_recheck", "Recheck, as a trial…", starts_group=True),
+        Command("reevaluate", "Have it evaluated again…"),
+        Command("import_findings", "Import findings…"),
     ],
     "Decide": [
         Command("approve", "Approve & Continue"),
@@ -117,7 +141,13 @@ MENUS = {
 }
 _ALL = [command for commands in MENUS.values() for command in commands]
 _SOON_MILLISECONDS = 120
-_NOT_REPEATED = ("accept", "reject")  # A key held down must not run through changes unread.
+_TITLES = {"Findings": "Fi&ndings"}  # Where the first letter is taken.
+_NOT_REPEATED = (
+    "accept",
+    "reject",
+    "confirm_finding",
+    "dismiss_finding",
+)  # A key held down must not run through changes unread.
 
 Test = Callable[[], bool]
 
@@ -138,7 +168,7 @@ class Commands:
         self._soon = QTimer(window, singleShot=True, interval=_SOON_MILLISECONDS)
         self._soon.timeout.connect(self.refresh)
         for title, commands in MENUS.items():
-            menu = window.menuBar().addMenu(f"&{title}")
+            menu = window.menuBar().addMenu(_TITLES.get(title, f"&{title}"))
             for command in commands:
                 if command.starts_group:
                     menu.addSeparator()

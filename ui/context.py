@@ -39,6 +39,7 @@ class Context(QObject):
     refused = Signal(str, bool)  # Why an edit was not made, and whether Word could make it.
     typed = Signal()
     jumping = Signal()
+    searched = Signal(str)  # Words to find in the document.
     link_followed = Signal(str, int)  # A panel, and a position or -1.
 
     def __init__(self, bench: Workbench, commands: Commands) -> None:

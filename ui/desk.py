@@ -16,19 +16,26 @@ from ui.desk_header import DeskHeader
 from ui.exports import bind_exports
 from ui.find_bar import FindBar
 from ui.gate_actions import bind_decisions
+from ui.locking import Locking
 from ui.margin import Margin, Remark
 from ui.panels.changes import ChangesPanel
 from ui.panels.comments import CommentsPanel
-from ui.panels.history import ProvenancePanel, VersionsPanel
+from ui.panels.findings import FindingsPanel
+from ui.panels.history import HistoryPanel
 from ui.panels.outline import OutlinePanel
+from ui.panels.sources import SourcesPanel
+from ui.panels.versions import ProvenancePanel, VersionsPanel
 from ui.references import References
-from ui.side_panels import Panel, SidePanels
+from ui.side_panels import OF_RECORD, Panel, SidePanels
 from ui.trip_actions import bind_trips
 from ui.views import Views
 from ui.widgets import column, frame, shortcut
 from ui.writing import Writing
 
 _TYPING_MILLISECONDS = 240
+_COMMAND_NAMES = {"native_revisions": "changes", "context_preview": "sources"}
+
+Listing = ChangesPanel | CommentsPanel | FindingsPanel
 
 
 class Desk(QWidget):
@@ -42,9 +49,17 @@ class Desk(QWidget):
         self.views, self.writing, self.references = Views(context), Writing(context), References(context)
         self.changes = ChangesPanel(context)
         self.comments = CommentsPanel(context, lambda: self.changes.current)
+        self.findings, self.locking = FindingsPanel(context, self.comments.composer), Locking(context)
         self.versions, self.provenance = VersionsPanel(context), ProvenancePanel(context)
-        self._panels: dict[ReviewStudioPanel, Panel] = {"native_revisions": self.changes, "comments": self.comments}
-        self._panels |= {"versions": self.versions, "provenance": self.provenance}
+        self.sources, self.history = SourcesPanel(context), HistoryPanel(context)
+        # The panels whose cards are about places in the text. One card at most is current among them.
+        self._lists: dict[ReviewStudioPanel, Listing] = {
+            "native_revisions": self.changes,
+            "comments": self.comments,
+            "findings": self.findings,
+        }
+        self._panels: dict[ReviewStudioPanel, Panel] = {**self._lists, "context_preview": self.sources}
+        self._panels |= {"versions": self.versions, "provenance": self.provenance, "history": self.history}
         self.side = SidePanels(context, self._panels, self.comments.composer)
         self.outline, self.banners, self.find_bar = OutlinePanel(context), Banners(context), FindBar(context)
         self.margin = Margin(self.view, self._remarks)
@@ -79,9 +94,9 @@ class Desk(QWidget):
             bind(f"toggle_{part}", partial(self._toggle, part), context.is_open, partial(self._is_wanted, part))
         for name in self._panels:
             bind(
-                f"go_to_{name.replace('native_revisions', 'changes')}",
+                f"go_to_{_COMMAND_NAMES.get(name, name)}",
                 partial(self._go_to_panel, name),
-                context.is_open,
+                partial(self._can_go_to, name),
             )
         for way, step in (("next", 1), ("previous", -1)):
             bind(f"{way}_pane", partial(self._step_pane, step), context.is_open)
@@ -101,12 +116,14 @@ class Desk(QWidget):
         context.typed.connect(self._deselect)
         context.stage.clicked.connect(lambda position: self._up_to_date(partial(self._select_at, position)))
         context.stage.selection_changed.connect(context.commands.refresh_soon)
+        context.stage.selection_changed.connect(self.margin.invalidate)
         self.view.selection_changed.connect(self._follow_caret)
         context.jumping.connect(self._deselect)
         self.views.changed.connect(self._show_layout)
-        for panel, other in ((self.changes, self.comments), (self.comments, self.changes)):
-            panel.cards.chosen.connect(other.deselect)
-            panel.cards.chosen.connect(partial(self._bring_up, panel))
+        context.link_followed.connect(self._follow_link)
+        context.searched.connect(partial(self.find_bar.begin, replacing=False))
+        for panel in self._lists.values():
+            panel.cards.chosen.connect(partial(self._keep_only, panel))
             panel.current_changed.connect(self._show_current)
         self.changes.filtered.connect(self._show_layout)
         self.find_bar.found_changed.connect(self._mark_scroll_bar)
@@ -147,6 +164,8 @@ class Desk(QWidget):
             self.banners,
             self.changes,
             self.comments,
+            self.findings,
+            self.sources,
             self.references,
             self.margin,
         ):
@@ -166,9 +185,9 @@ class Desk(QWidget):
             arrivals,
             False,
         )
-        for part in (self.banners, self.changes, self.views, self.outline, self.comments, self.find_bar):
+        for part in (self.banners, self.changes, self.views, self.outline, self.comments, self.findings, self.find_bar):
             part.refresh()
-        self.side.refresh(afresh=afresh and (is_new or self.side.current not in ("versions", "provenance")))
+        self.side.refresh(afresh=afresh and (is_new or self.side.current not in OF_RECORD))
         self.footer.refresh()
         self.margin.release()
         self.view.viewport().update()
@@ -201,8 +220,8 @@ class Desk(QWidget):
 
     def _remarks(self, start: int, end: int) -> Iterator[Remark]:
         if self.context.is_open() and self.view.flow and self.view.flow.content is self.context.content:
-            yield from self.changes.remarks(start, end)
-            yield from self.comments.remarks(start, end)
+            for source in (self.changes, self.comments, self.findings, self.locking):
+                yield from source.remarks(start, end)
 
     def _mark_scroll_bar(self) -> None:
         if not self.context.is_open():
@@ -220,28 +239,40 @@ class Desk(QWidget):
         if self.context.is_open() and count < len(self.context.content.changes):
             changes = f"{changes.removesuffix(' pending')} shown, of {len(self.context.content.changes):,} pending"
         mode = "The original text, read-only  ·  " * (self.views.markup == "original" and self.views.view != "compare")
-        self.footer.show_status(f"{mode}{changes}  ·  Offline: nothing leaves this computer")
+        required = self.findings.required_open
+        findings = f"  ·  {counted(required, 'required finding')} open" * bool(required)
+        self.footer.show_status(f"{mode}{changes}{findings}  ·  Offline: nothing leaves unless you send it")
 
     def _select_at(self, position: int) -> None:
-        """A change comes first, unless the comments are what the lawyer is working through."""
-        panels: list[ChangesPanel | CommentsPanel] = [self.changes, self.comments]
-        hit = next(
-            (each for each in panels[:: -1 if self.side.current == "comments" else 1] if each.select_at(position)), None
-        )
-        for panel in panels:
-            self._bring_up(panel) if panel is hit else panel.deselect()
+        """The list that the lawyer is working through comes first, and otherwise a change."""
+        panels = [self._lists[name] for name in sorted(self._lists, key=lambda name: name != self.side.current)]
+        self._keep_only(next((each for each in panels if each.select_at(position)), None))
+
+    def _keep_only(self, chosen: Listing | None, _: int = 0) -> None:
+        for panel in self._lists.values():
+            self._bring_up(panel) if panel is chosen else panel.deselect()
 
     def _follow_caret(self) -> None:
-        if self.context.is_reading():
-            self.changes.follow_caret()
-            self.comments.follow_caret()
+        for panel in self._lists.values() if self.context.is_reading() else ():
+            panel.follow_caret()
 
     def _deselect(self) -> None:
-        self.changes.deselect()
-        self.comments.deselect()
+        self._keep_only(None)
         self.banners.show_refusal("", False)
 
-    def _bring_up(self, panel: Panel, _: int = 0) -> None:
+    def _follow_link(self, name: ReviewStudioPanel, position: int) -> None:
+        if position >= 0:
+            self.context.jump(position)
+            self.context.stage.show_position(position)
+            if name in self._lists:
+                self._lists[name].select_at(position)
+        if self._can_go_to(name):
+            self._go_to_panel(name)
+
+    def _can_go_to(self, name: ReviewStudioPanel) -> bool:
+        return self.context.is_open() and not (name in ("findings", "context_preview") and self._panels[name].is_empty)
+
+    def _bring_up(self, panel: Panel) -> None:
         self.side.bring_up(next(name for name, each in self._panels.items() if each is panel))
 
     def _go_to_panel(self, name: ReviewStudioPanel) -> None:
@@ -249,11 +280,10 @@ class Desk(QWidget):
         self.views.show("review" if self.views.view == "compare" else None)
         self.side.bring_up(name)
         panel = self._panels[name]
-        cards = panel.findChild(CardList) if isinstance(panel, QWidget) else None
-        if cards:
-            cards.setFocus()
-            if cards.current < 0 and cards.count:
-                panel.step(1) if isinstance(panel, ChangesPanel | CommentsPanel) else cards.choose(0)
+        assert isinstance(panel, QWidget)
+        panel.setFocus()
+        if (cards := panel.findChild(CardList)) and cards.current < 0 and cards.count:
+            self._lists[name].step(1) if name in self._lists else cards.choose(0)
 
     def _step_change(self, direction: int) -> None:
         (self.views.comparison if self.views.view == "compare" else self.changes).step(direction)
@@ -290,7 +320,7 @@ class Desk(QWidget):
         self.context.commands.refresh()
         on_change, has_selection = self.changes.select_at(self.view.selection[0]), len(set(self.view.selection)) > 1
         add(menu, *(("accept_selected", "reject_selected") if has_selection else ("accept", "reject") * on_change))
-        for names in (("comment", "follow"), ("cut", "copy", "paste")):
+        for names in (("comment", "lock", "unlock", "follow"), ("cut", "copy", "paste")):
             menu.addSeparator()
             add(menu, *names)
         menu.popup(self.view.viewport().mapToGlobal(point))

@@ -21,6 +21,7 @@ class DeskFooter(QFrame):
         self._message.timeout.connect(lambda: self.show_status(self._standing))
         self._buttons = {name: context.commands.button(name) for name in COMMANDS if name != "approve_proceed"}
         self._more = named(button("", lambda: None, "arrow"), "More ways to approve")
+        self._more.setFixedWidth(20)
         self._more.setMenu(QMenu(self))
         context.commands.add_to(self._more.menu(), "approve", "approve_proceed")
         self._why, self._reopen = (

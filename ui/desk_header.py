@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QFrame, QMenu
 
+from studio.review.terms import labels_of
 from ui.context import Context
 from ui.views import MARKUP_NAMES, Views
-from ui.widgets import Line, button, column, frame, row
+from ui.widgets import Line, button, column, frame, row, set_tip
 
 
 class DeskHeader(QFrame):
@@ -43,8 +44,10 @@ class DeskHeader(QFrame):
         if context.viewing:
             showing = f"viewing version {context.viewing.version.number}"
         self.title.setText(state.title)
+        saved = "saved" if context.snapshot.is_stored else "saving…"
         self.subtitle.setText(
-            f"Round {state.round_number} · {showing} · {'saved' if context.snapshot.is_stored else 'saving…'}"
+            " · ".join([*labels_of(state.standing.terms), f"Round {state.round_number}", showing, saved])
         )
+        set_tip(self.subtitle, self.subtitle.text())
         self.markup.setText(MARKUP_NAMES[self._views.markup])
         self.markup.setEnabled(self._views.view != "compare")

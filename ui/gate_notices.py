@@ -10,9 +10,10 @@ from PySide6.QtGui import QDesktopServices
 
 from studio.records.ports import APPROVED
 from studio.review.dispatches import Dispatch
+from studio.review.events import Evaluated
 from studio.review.state import Decision, ReviewState
 from studio.review.summary import OUTCOMES
-from studio.wording import listed, shortened, when
+from studio.wording import counted, listed, shortened, when
 from ui import gate_actions
 from ui.card_layout import Action
 from ui.context import Context
@@ -39,6 +40,7 @@ def about_the_gate(context: Context) -> Iterator[Notice]:
         yield Notice("caution", "This review passed its deadline undecided, and was handed back.", [])
     else:
         yield from _about_deadline(state)
+        yield from _about_answers(context)
         if signed := state.signed_by:
             names = listed([each.actor.name for each in signed])
             yield Notice(
@@ -86,6 +88,35 @@ def show_receipts(context: Context, dispatches: list[Dispatch]) -> None:
     from ui.dialogs.receipts import show  # Left out of starting up.
 
     show(context, dispatches)
+
+
+def _about_answers(context: Context) -> Iterator[Notice]:
+    state = context.state
+    for key, request in state.evaluations.awaited.items():
+        if not state.dispatches.by_id[request.delivery.id].is_owed:
+            actions: list[Action] = [("Import its answer…", partial(context.commands.run, "import_findings"))]
+            is_folder = request.delivery.destination.kind == "folder"
+            yield Notice(
+                "notice", f"Waiting for {request.delivery.destination.name} to recheck.", actions * is_folder, key
+            )
+    if trial := state.evaluations.dry_run:
+        found = f"{counted(len(trial.assessments), 'finding')}, and {len(trial.resolved):,} resolved"
+        show: Action = ("Show", partial(_show_trial, context, trial))
+        yield Notice(
+            "notice",
+            f"A trial recheck by {trial.evaluator} gives {found}. Nothing was changed.",
+            [show],
+            trial.result_ref,
+        )
+    if state.context and (reply := state.context[-1]).kind == "reply":
+        read: Action = ("Read it", partial(context.link_followed.emit, "context_preview", -1))
+        yield Notice("notice", f"{Path(reply.name).stem} is here.", [read], reply.ref)
+
+
+def _show_trial(context: Context, trial: Evaluated) -> None:
+    from ui.dialogs.findings import TrialDialog  # Left out of starting up.
+
+    TrialDialog(context, trial).open()
 
 
 def _about_deadline(state: ReviewState) -> Iterator[Notice]:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from surfaces import palette
 from surfaces.document.view import DocumentView
 from surfaces.recent import Recent
 from ui.card_layout import BUTTONS_HEIGHT, Card, CardButtons, CardText, card_font, laid_out
+from ui.widgets import set_tip
 
 WIDE_ENOUGH = 880  # Pixels of the view, for cards.
 _CARDS_WIDTH, _MARKERS_WIDTH = 268, 22
@@ -124,14 +125,19 @@ class Margin(QWidget):
                 painter.setFont(card_font("small bold"))
                 painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{self._unshown:,} more here")
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            set_tip(self, hit.card.tip if (hit := self._slot_at(event.pos().toPointF())) else "")
+        return super().event(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hit = next(
-            (each for each in self.arrange() if each.area.adjusted(-2, -2, 2, 2).contains(event.position())), None
-        )
-        if hit:
+        if hit := self._slot_at(event.position()):
             self._view.inputs.put(hit.remark.choose)
         else:
             event.ignore()
+
+    def _slot_at(self, point: QPointF) -> _Slot | None:
+        return next((each for each in self.arrange() if each.area.adjusted(-2, -2, 2, 2).contains(point)), None)
 
     def _cards(self, remarks: list[tuple[Remark, float]], height: int) -> list[_Slot]:
         """Each as near its line as the others allow. If they do not all fit, the current one is level with its line."""

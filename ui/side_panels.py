@@ -18,6 +18,8 @@ from studio.layout import (
 from ui.context import Context
 from ui.widgets import STRETCH, Label, button, column, frame, row
 
+OF_RECORD = ("versions", "provenance", "history", "context_preview")
+
 
 class Panel(Protocol):
     @property
@@ -42,10 +44,10 @@ class SidePanels(QWidget):
         self.pinned: ReviewStudioPanel | None = None
         self.present: list[ReviewStudioPanel] = []
         self._tabs: list[ReviewStudioPanel] = []
-        self._asked_for: ReviewStudioPanel | None = None  # Shown even if it is empty, or in the drawer.
+        self._asked_for: ReviewStudioPanel | None = None  # Shown even if it is empty, or not of this mode.
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.tabBar().setAccessibleName("Panels")
-        self.tabs.currentChanged.connect(self._refresh_history)
+        self.tabs.currentChanged.connect(self._refresh_in_view)
         self._drawer = button("More", lambda: None, "link")
         self._drawer.setMenu(QMenu(self))
         self.tabs.setCornerWidget(self._drawer)
@@ -84,7 +86,9 @@ class SidePanels(QWidget):
 
     @property
     def policy(self) -> ReviewStudioLayoutPolicy:
-        return POLICIES[self.chosen_mode or mode_for(self._context.content)]
+        return POLICIES[
+            self.chosen_mode or mode_for(self._context.content, has_findings=not self._panels["findings"].is_empty)
+        ]
 
     @property
     def current(self) -> ReviewStudioPanel | None:
@@ -92,31 +96,24 @@ class SidePanels(QWidget):
 
     def refresh(self, *, afresh: bool = False) -> None:
         """`afresh` is for a new situation, which starts on the mode's own panel."""
-        policy = self.policy
-        self._asked_for = None if afresh else self._asked_for
-        wanted = self._asked_for if afresh or self._asked_for else self.current
-        offered = [
-            *policy.panels,
-            *[self._asked_for] * (self._asked_for is not None and self._asked_for not in policy.panels),
-        ]
+        policy, asked = self.policy, None if afresh else self._asked_for
+        wanted = None if afresh else asked or self.current
+        offered = dict.fromkeys([*policy.panels, *filter(None, [asked])])
         self.present = [
-            name
-            for name in offered
-            if name and name in self._panels and (name == self._asked_for or not self._panels[name].is_empty)
+            name for name in offered if name in self._panels and (name == asked or not self._panels[name].is_empty)
         ]
         if self.pinned not in self.present or self.pinned not in policy.allowed_pinned_panels or len(self.present) < 2:
             self.pinned = None
         loose = [name for name in self.present if name != self.pinned]
         drawer = loose[TABS_BEFORE_DRAWER:] if policy.use_secondary_drawer else []
-        self._arrange([name for name in loose if name not in drawer or name == wanted], drawer)
-        if (showing := wanted if wanted in self._tabs else policy.default_panel) in self._tabs:
-            self.tabs.setCurrentIndex(self._tabs.index(showing))
-        self._asked_for = (
-            None
-            if self._asked_for not in drawer and self._asked_for and not self._panels[self._asked_for].is_empty
-            else self._asked_for
-        )
-        self._refresh_history()
+        tabs = [name for name in loose if name not in drawer]
+        if wanted in drawer:  # It takes the last place, as more would not fit.
+            tabs[-1] = wanted
+        self._arrange(tabs, [name for name in loose if name not in tabs])
+        if (showing := wanted if wanted in tabs else policy.default_panel) in tabs:
+            self.tabs.setCurrentIndex(tabs.index(showing))
+        self._asked_for = asked if asked and (self._panels[asked].is_empty or asked not in policy.panels) else None
+        self._refresh_in_view()
 
     def bring_up(self, name: ReviewStudioPanel) -> None:
         if name not in (self.current, self.pinned):
@@ -146,16 +143,15 @@ class SidePanels(QWidget):
             if self.tabs.tabText(at) != self._panels[name].title:
                 self.tabs.setTabText(at, self._panels[name].title)
         self._pin_title.setText(self._panels[self.pinned].title.upper() if self.pinned else "")
-        hidden = [name for name in drawer if name not in names]
-        self._drawer.setVisible(bool(hidden))
+        self._drawer.setVisible(bool(drawer))
         self._drawer.menu().clear()
-        for name in hidden:
+        for name in drawer:
             self._drawer.menu().addAction(self._panels[name].title, partial(self.bring_up, name))
 
-    def _refresh_history(self) -> None:
+    def _refresh_in_view(self) -> None:
         """These are brought up to date only when they can be seen."""
         for name in (self.current, self.pinned):
-            if name in ("versions", "provenance") and self._context.is_open():
+            if name in OF_RECORD and self._context.is_open():
                 self._panels[name].refresh()
 
     def _set_pin(self, name: ReviewStudioPanel | None) -> None:

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 Widget = TypeVar("Widget", bound=QWidget)
 Key = TypeVar("Key")
 STRETCH = None
+_LONG_TIP = 90
 Item = QWidget | QLayout | None
 
 
@@ -95,7 +96,8 @@ def is_typing_in_a_field() -> bool:
 
 
 def set_tip(widget: QWidget, text: str) -> None:
-    widget.setToolTip(f"<p style='white-space:pre'>{html.escape(text)}</p>" if text else "")
+    space = "pre" if len(text) < _LONG_TIP else "pre-wrap"
+    widget.setToolTip(f"<p style='white-space:{space}'>{html.escape(text)}</p>" if text else "")
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -226,14 +226,14 @@ def test_the_issues_list_has_changes_decisions_and_comments_and_no_private_note(
 def test_panels_follow_the_mode_and_are_absent_with_nothing_to_show(studio):
     side = studio.desk.side
     studio.open_bytes(docx("Nothing pending"))
-    assert (side.policy.mode, side.present) == ("ordinary_artifact_review", ["versions", "provenance"])
+    assert (side.policy.mode, side.present) == ("ordinary_artifact_review", ["versions", "history", "provenance"])
     studio.write("Nothing", "A note")
     studio.caret_after("pending")
     studio.type(" yet")
     studio.saved()
     assert (side.policy.mode, side.present) == (
         "native_format_review",
-        ["native_revisions", "comments", "versions", "provenance"],
+        ["native_revisions", "comments", "versions", "history", "provenance"],
     )
     assert "More" in studio.buttons()
     studio.keys("Shift+F7")

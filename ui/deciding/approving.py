@@ -57,7 +57,7 @@ class ApproveDialog(SheetDialog):
         )
         self.edits = self.request.edits if self.request else EditSummary(is_usual=False)
         self._for_module = frame("", column(self.picker, *[self.edits] * (not proceeds)))
-        self._sending = frame("", row(Label("Send it to"), self.to, STRETCH))
+        self._sending = frame("", row(Label("Send it to"), self.to))
         for signal in (self.mode.activated, self.against.activated, self.keep_comments.clicked):
             signal.connect(self._change_form)
         changes = [

@@ -15,13 +15,13 @@ from ui.context import Context
 from ui.deciding.fields import DestinationChoice, EditSummary
 from ui.deciding.sheet_view import SheetView
 from ui.dialogs.base import Dialog
-from ui.widgets import Item, Label, named, row
+from ui.widgets import STRETCH, Item, Label, column, named, row
 
 
 class SheetDialog(Dialog):
     def __init__(self, context: Context, action: ReviewTerminalAction, title: str) -> None:
         super().__init__(context.view, title)
-        self.setMinimumWidth(660)
+        self.setMinimumWidth(1000)
         self.context, self.action = context, action
         self.earlier = context.plans.get(action)  # As it was left, if the lawyer went to look at something.
         self.sheet: Sheet | None = None
@@ -41,8 +41,12 @@ class SheetDialog(Dialog):
         self.fit()
 
     def begin(self, *options: Item, after: Item = None, confirm: str, role: str = "primary") -> None:
-        signature = row(Label("Recorded in the name of"), self.name)
-        self.lay_out(*options, self.summary, below=[*filter(None, [after]), signature], confirm=confirm, role=role)
+        signature = row(Label("Recorded in the name of"), self.name, STRETCH)
+        self.name.setMinimumWidth(300)
+        sides = row(column(*options, STRETCH, spacing=10), column(self.summary, STRETCH), spacing=24)
+        for side, width in enumerate((10, 9)):
+            sides.setStretch(side, width)
+        self.lay_out(sides, below=[*filter(None, [after]), signature], confirm=confirm, role=role)
         self.confirm.setEnabled(False)
         if edits := self.findChild(EditSummary):
             self._offer_edits(edits)

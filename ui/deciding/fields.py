@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from studio.gate.plan import Plan, is_allowed
 from studio.gate.routing import destinations
 from studio.records.destinations import CALLER, Destination, Role
 from studio.records.ports import DECISIONS, OutputPort
 from studio.review.placed import OUTSTANDING, Placed
-from studio.wording import counted, shortened
+from studio.wording import shortened
 from ui.context import Context
 from ui.dialogs.connections import ConnectionDialog
 from ui.widgets import STRETCH, Label, button, column, named, row
@@ -33,7 +33,8 @@ class DestinationChoice(QComboBox):
         self._context, self._port, self._role, self._none, self._only = context, port, role, none, only
         self.setAccessibleName("Destination")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(22)
+        self.setMinimumContentsLength(14)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.activated.connect(self._chosen)
         self.fill()
 
@@ -47,7 +48,7 @@ class DestinationChoice(QComboBox):
         self.clear()
         self.addItem(self._none or "Choose…", None)
         for each in self.offered:
-            self.addItem(f"{each.name}, which submitted it" if each.id == CALLER else each.name, each.id)
+            self.addItem(f"{each.name} (submitter)" if each.id == CALLER else each.name, each.id)
         self.addItem("Connect a folder…", _CONNECT)
         self.setCurrentIndex(max(0, self.findData(wanted or self._usual())))
 
@@ -88,7 +89,7 @@ class Picker(QWidget):
                 is_ticked = key in (*earlier.note_ids, *earlier.finding_ids) if earlier else is_ticked
                 item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
         self._findings = {each.id for each in placed.findings}
-        self.items.setFixedHeight(min(22 + 26 * self.items.count(), 140))
+        self.items.setFixedHeight(min(18 + 24 * self.items.count(), 162))
         self.items.itemChanged.connect(self.changed)
         heading = row(Label("Only what you tick goes with it"), STRETCH, button("Tick all", self._tick_all, "inline"))
         self.setLayout(column(heading, self.items, spacing=4))
@@ -136,11 +137,11 @@ class AlsoDecisions(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         count = len(context.snapshot.placed.unsubmitted())
-        self.wanted = QCheckBox(f"Also submit my {counted(count, 'decision on a finding', 'decisions on findings')} to")
+        self.wanted = QCheckBox("Also submit my decisions on findings to")
         self.to = DestinationChoice(context, DECISIONS, "evaluator")
         self.wanted.toggled.connect(self.changed)
         self.to.changed.connect(self.changed)
-        self.setLayout(row(self.wanted, self.to, STRETCH))
+        self.setLayout(row(self.wanted, self.to))
         if not (count and is_allowed(context.state, DECISIONS)):
             self.hide()
 

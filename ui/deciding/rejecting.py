@@ -6,7 +6,7 @@ from studio.records.ports import COMMENTS, ReviewTerminalAction
 from ui.context import Context
 from ui.deciding.base import SheetDialog
 from ui.deciding.fields import DestinationChoice
-from ui.widgets import STRETCH, Label, choice_of, column, frame, row, text_box
+from ui.widgets import Label, choice_of, column, frame, row, text_box
 
 _REASONS: dict[RejectionReason | None, str] = {
     None: "No reason given",
@@ -25,9 +25,7 @@ class RejectDialog(SheetDialog):
         self.to = DestinationChoice(context, COMMENTS, "task_agent", none="Nobody", only="task_agent")
         self.instruction = text_box("Instruction", 62, "What should the new plan do differently?")
         self.to.changed.connect(self.redraft)
-        replan = frame(
-            "", column(row(Label("Separately, ask for a new plan from"), self.to, STRETCH), self.instruction)
-        )
+        replan = frame("", column(row(Label("Separately, ask for a new plan from"), self.to), self.instruction))
         effect = Label("This version can then never be approved. Nothing is sent for repair.", wrap=True)
         self.begin(effect, self.reason, self.words, replan, confirm="Reject", role="danger")
         replan.setVisible(bool(self.to.offered) and is_allowed(context.state, COMMENTS))

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from studio.gate.plan import Plan
 from studio.records.packages import EvaluatorAction, RepairStrategy
 from studio.records.ports import COMMENTS, DECISIONS, REVISOR, OutputPort, ReviewTerminalAction
-from studio.wording import counted
 from ui.context import Context
 from ui.deciding.base import SheetDialog
 from ui.deciding.fields import AlsoDecisions, DestinationChoice, EditSummary, Picker
@@ -41,7 +40,7 @@ class Request(QWidget):
         self.to = DestinationChoice(context, port, "revisor" if is_revision else "regular_agent")
         self.instruction = text_box("Instruction", 62, f"What should {'the Revisor' if is_revision else 'they'} do?")
         self.picker = Picker(context.snapshot.placed, earlier, kinds=("Instruction", "Private note", "Finding"))
-        self.sources, self.edits = QCheckBox(f"Include the {counted(sources, 'source')}"), EditSummary(is_usual=True)
+        self.sources, self.edits = QCheckBox(f"Include the sources ({sources:,})"), EditSummary(is_usual=True)
         self.strategy, self.regenerate = choice_of("How", _STRATEGIES), QCheckBox("Without evaluating again")
         if earlier:
             self.to.fill(earlier.to.get(port))
@@ -50,7 +49,7 @@ class Request(QWidget):
         for signal in (self.to.changed, self.picker.changed, self.sources.toggled, self.edits.changed):
             signal.connect(self.changed)
         how = [row(Label("How"), self.strategy, self.regenerate, STRETCH)] * is_revision
-        to = row(Label("Revisor" if is_revision else "Send to"), self.to, STRETCH)
+        to = row(Label("Revisor" if is_revision else "Send to"), self.to)
         self.setLayout(column(to, self.instruction, self.picker, *how, *[self.sources] * bool(sources), self.edits))
         self.setFocusProxy(self.instruction)
 
@@ -108,7 +107,7 @@ class SubmitDialog(SheetDialog):
             "Your reasons go too. This closes the round, and the evaluator’s answer opens the next.", wrap=True
         )
         self.begin(
-            row(Label("Ask"), self.to, Label("to"), self.next_step, STRETCH), self.picker, effect, confirm="Submit"
+            row(Label("Ask"), self.to), row(Label("to"), self.next_step, STRETCH), self.picker, effect, confirm="Submit"
         )
 
     def plan(self) -> Plan:

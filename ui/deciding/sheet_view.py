@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from studio.gate.routing import saved_file
 from studio.gate.sheet import Leaving, Link, Sheet, SheetLine
 from studio.wording import listed
 from ui.widgets import Item, Label, button, column, frame, named, replace_contents, row
@@ -23,7 +24,10 @@ class SheetView(QWidget):
     def show_sheet(self, sheet: Sheet, file_name: str) -> None:
         subject = f"{file_name} · version {sheet.version_number} · fingerprint {sheet.file_hash[:16]}"
         nothing = "Nothing leaves until the last person has signed." if sheet.only_signs_off else "Nothing leaves."
-        leaving = [_leaving(each) for each in sheet.leaving] or [Label(nothing)]
+        receivers = dict.fromkeys(each.to for each in sheet.leaving)
+        leaving = [_leaving(to, [each for each in sheet.leaving if each.to == to]) for to in receivers] or [
+            Label(nothing)
+        ]
         box = column(
             Label("WHAT LEAVES", "caption"), *leaving, Label(subject, "muted", wrap=True), margins=(12, 10), spacing=5
         )
@@ -46,11 +50,11 @@ class SheetView(QWidget):
         return layout
 
 
-def _leaving(each: Leaving) -> Item:
-    left_out = f" It cannot take {listed(each.left_out)}, so that stays here." * bool(each.left_out)
-    to = Label(f"To {each.to}", "strong", wrap=True)
-    return column(
-        to,
-        Label(f"{listed(each.what or ['a reference to the document'], capital=True)}.{left_out}", wrap=True),
-        spacing=0,
+def _leaving(receiver: str, packages: list[Leaving]) -> Item:
+    what = list(dict.fromkeys(name for each in packages for name in each.what)) or ["a reference to the document"]
+    left_out = [name for each in packages for name in each.left_out]
+    text = f"{listed(what, capital=True)}." + f" It cannot take {listed(left_out)}, so that stays here." * bool(
+        left_out
     )
+    name = "Saved on this computer" if receiver == saved_file("").name else f"To {receiver}"
+    return column(Label(name, "strong", wrap=True), Label(text, wrap=True), spacing=0)

@@ -53,13 +53,13 @@ class DetailsDialog(Dialog):
         clear.setEnabled(bool(old.governance.taint))
         self.assignee = named(QLineEdit(old.assignment.assigned_to_ref or "", maxLength=120), "Assigned to")
         self.chain = named(QLineEdit("; ".join(old.assignment.sign_off_chain)), "Sign-off chain")
-        self.chain.setPlaceholderText("Names in order, separated by semicolons")
+        self.chain.setPlaceholderText("Names, separated by semicolons")
         form = QFormLayout(verticalSpacing=8)
         for name, field in (
             ("Matter", row(self.matter, self.privileged)),
             ("Contains", row(*self.taint.values(), clear, STRETCH)),
             ("Assigned to", row(self.assignee)),
-            ("Signed off by", row(self.chain)),
+            ("To sign, in order", row(self.chain)),
             *self._deadline_rows(standing.expires_at),
             *self._limit_rows(),
         ):
@@ -106,6 +106,7 @@ class DetailsDialog(Dialog):
         for route, (_, name) in ROUTE_NAMES.items():
             self.limits[route] = box = named(QSpinBox(minimum=-1, maximum=99_999), name)
             box.setSpecialValueText("No limit")
+            box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.setValue(
                 min(limit, 99_999) if isinstance(limit := getattr(self._old.budget, f"max_{route}"), int) else -1
             )

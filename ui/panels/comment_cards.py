@@ -13,12 +13,12 @@ from studio.review import editing, notes
 from studio.review.review import Review
 from studio.wording import quoted, shortened, when
 from surfaces import palette
-from ui.card_layout import Card, Run, byline
+from ui.card_layout import Action, Card, Run, byline
 from ui.context import Context
-from ui.panels.composer import Composer, Draft
+from ui.panels.composer import INTENT_NAMES, Composer, Draft
 from ui.widgets import tell
 
-Actions = list[tuple[str, Callable[[], object]]]
+Actions = list[Action]
 _REPLY_INDENT = 16
 _LONGEST = 4000
 
@@ -43,6 +43,14 @@ class Entry(NamedTuple):
         return "comment" if isinstance(self.first, Thread) else "note"
 
 
+def _kind_of(note: ReviewComment) -> str:
+    if (directions := note.directions) is None:
+        return "Private note"
+    priority = f" · {directions.priority} priority" * (directions.priority != "normal")
+    name = "Criterion" if directions.criterion else "Instruction"
+    return f"{name} · {INTENT_NAMES[directions.intent].lower()}{priority}"
+
+
 class CommentCards:
     def __init__(self, context: Context, composer: Composer) -> None:
         self._context, self._composer = context, composer
@@ -64,7 +72,7 @@ class CommentCards:
             who, date, text = item.author or "Unnamed author", item.date, item.text
             colour, actions = context.colours.of(item.author), self._comment_actions(entry, item)
         else:
-            who, date, text = "Private note", item.created_at, item.body
+            who, date, text = _kind_of(item), item.created_at, item.body
             colour, actions = palette.NOTE, self._note_actions(entry, item)
         place = context.content.place(entry.where[0]) if entry.where and not entry.is_reply else ""
         status = "Resolved" if resolved and not entry.is_reply else ""
@@ -92,10 +100,11 @@ class CommentCards:
             return []
         reply = Draft(
             f"On {thread.comments[0].author}’s comment. Choose Comment to answer them.",
-            (lambda review, text: notes.add_note(review, anchor, text))
+            (lambda review, text, directions: notes.add_note(review, anchor, text, directions=directions))
             if (anchor := self.anchor(entry.where))
             else None,
             lambda review, text: editing.reply(review, thread.id, text),
+            scope="selected_comments",
         )
         resolve = partial(editing.resolve_thread, thread_id=thread.id, resolved=not thread.resolved)
         actions: Actions = [
@@ -118,19 +127,39 @@ class CommentCards:
         if not self._context.can_annotate() or isinstance(first, Thread):
             return []
         reply = Draft(
-            "Reply to your note", lambda review, text: notes.add_note(review, None, text, first.comment_id), None
+            "Reply to your note", lambda review, text, _: notes.add_note(review, None, text, first.comment_id), None
         )
         edit = Draft(
-            "Your note", lambda review, text: notes.reword_note(review, note.comment_id, text), None, note.body, "Save"
+            "Your instruction" if note.directions else "Your note",
+            lambda review, text, directions: notes.reword_note(review, note.comment_id, text, directions),
+            None,
+            note.body,
+            "Save",
+            None
+            if entry.is_reply
+            else "selected_findings"
+            if note.finding_id
+            else "selected_anchor"
+            if note.anchor
+            else "whole_artifact",
+            note.directions,
         )
         resolve = partial(notes.resolve_note, note_id=first.comment_id, resolved=not first.resolved)
+        answer: Action = ("Reply", partial(self._composer.begin, reply))
+        if note.directions and not note.directions.criterion:
+            answer = ("Criterion…", partial(self._make_criterion, note))
         detached = first.anchor is not None and not first.anchor.attached
         return [
-            ("Attach", partial(self._reattach, first)) if detached else ("Reply", partial(self._composer.begin, reply)),
+            ("Attach", partial(self._reattach, first)) if detached else answer,
             ("Reopen" if first.resolved else "Resolve", self._operation(resolve)),
             ("Edit", partial(self._composer.begin, edit)),
             ("Delete", self._operation(partial(notes.delete_note, note_id=note.comment_id))),
         ]
+
+    def _make_criterion(self, note: ReviewComment) -> None:
+        from ui.dialogs.criterion import CriterionDialog  # Left out of starting up.
+
+        CriterionDialog(self._context, note).open()
 
     def _operation(self, operation: Callable[[Review], None]) -> Callable[[], None]:
         return lambda: None if self._context.bench.busy else self._context.bench.run(operation)

@@ -111,7 +111,7 @@ class CommentsPanel(QWidget):
                 partial(self._pick, entry.id),
             )
             yield Remark(
-                entry.item if isinstance(entry.item, Comment) else (entry.id, entry.item.body),
+                entry.item if isinstance(entry.item, Comment) else (entry.id, entry.item.body, entry.item.directions),
                 entry.start,
                 False,
                 entry.id == self._current_id,
@@ -202,10 +202,11 @@ class CommentsPanel(QWidget):
         self.composer.begin(
             Draft(
                 self._about(anchor) if anchor else "On the whole document. Select text to comment on it.",
-                lambda review, text: notes.add_note(review, anchor, text),
+                lambda review, text, directions: notes.add_note(review, anchor, text, directions=directions),
                 (lambda review, text: editing.add_comment(review, anchor, text))
                 if anchor and self._context.can_edit()
                 else None,
+                scope="selected_anchor" if anchor else "whole_artifact",
             )
         )
 

@@ -1,4 +1,4 @@
-"""Where a note or a comment is written. It always says which, and starts on private."""
+"""Where a note, an instruction or a comment is written. It always says which, and starts on private."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,12 +6,54 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
+from studio.records.notes import Directions, InstructionScope, Intent, Priority
+from studio.review.instructions import suggested_intent
 from studio.review.review import Review
 from surfaces.strips import StripView
-from ui.widgets import STRETCH, Label, button, column, key_name, row, set_role, set_tip, shortcut, tell, text_box
+from ui.widgets import (
+    STRETCH,
+    Label,
+    button,
+    choice_of,
+    column,
+    frame,
+    key_name,
+    row,
+    set_role,
+    set_tip,
+    shortcut,
+    tell,
+    text_box,
+)
 from ui.workbench import Workbench
 
-Writer = Callable[[Review, str], None]
+INTENT_NAMES: dict[Intent, str] = {
+    "revise": "Revise",
+    "research": "Research",
+    "source_check": "Check sources",
+    "format": "Format",
+    "preserve": "Leave as it is",
+    "evaluate": "Evaluate",
+    "replan": "Plan again",
+    "discuss": "Discuss",
+    "reject": "Reject",
+    "other": "Other",
+}
+SCOPE_NAMES: dict[InstructionScope, str] = {
+    "selected_anchor": "For these words",
+    "selected_findings": "For this finding",
+    "selected_comments": "For this comment",
+    "whole_artifact": "For the whole document",
+    "final_output": "For the final version",
+    "task_graph": "For the plan of work",
+}
+_PRIORITIES: dict[Priority, str] = {"normal": "Normal priority", "high": "High priority", "low": "Low priority"}
+_ALWAYS: tuple[InstructionScope, ...] = ("whole_artifact", "final_output", "task_graph")
+_AUDIENCES = {
+    "private note": "Stays on this computer. It is never put in the document.",
+    "instruction": "Offered for sending to the Revisor or another module. It is never put in the document.",
+    "comment": "Goes into the document. Anyone who receives the file can read it.",
+}
 
 
 @dataclass(frozen=True)
@@ -19,10 +61,12 @@ class Draft:
     """What is being written, and how to store it as a private note or as a comment, where each is allowed."""
 
     about: str
-    as_note: Writer | None
-    as_comment: Writer | None
+    as_note: Callable[[Review, str, Directions | None], None] | None
+    as_comment: Callable[[Review, str], None] | None
     text: str = ""
     verb: str = "Add"
+    scope: InstructionScope | None = None  # The narrowest, if the note can be an instruction.
+    directions: Directions | None = None  # If it is one already.
 
 
 class Composer(QFrame):
@@ -34,20 +78,23 @@ class Composer(QFrame):
         self._bench = bench
         self._draft: Draft | None = None
         self._came_from: QWidget | None = None
-        self.private = button("Private note", self._describe, small=True)
-        self.shared = button("Comment", self._describe, small=True)
-        kinds = QButtonGroup(self)
-        for kind in (self.private, self.shared):
+        self._is_intent_chosen = False
+        self._kinds = {name: button(name.capitalize(), self._describe, small=True) for name in _AUDIENCES}
+        self.private, self.instruction, self.shared = self._kinds.values()
+        group, switch = QButtonGroup(self), "Ctrl+Shift+M"
+        for kind in self._kinds.values():
             kind.setCheckable(True)
-            kinds.addButton(kind)
+            group.addButton(kind)
+            set_tip(kind, f"{key_name(switch)} switches")
         self._about, self._audience = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self.text = text_box("Text of the note or comment", 88)
         self.text.textChanged.connect(self._describe)
+        self.intent, self.priority = choice_of("What it asks for", INTENT_NAMES), choice_of("Priority", _PRIORITIES)
+        self.scope = choice_of("What it covers", {})
+        self.intent.activated.connect(lambda: setattr(self, "_is_intent_chosen", True))
+        self._directions = frame("", column(row(self.intent, self.priority, spacing=4), self.scope, spacing=4))
         self.submit = button("Add", self._submit, "primary", small=True)
         set_tip(self.submit, key_name("Ctrl+Return"))
-        switch = "Ctrl+Shift+M"
-        for kind in (self.private, self.shared):
-            set_tip(kind, f"{key_name(switch)} switches")
         for keys, action in (
             ("Ctrl+Return", self.submit.click),
             ("Ctrl+Enter", self.submit.click),
@@ -55,8 +102,9 @@ class Composer(QFrame):
         ):
             shortcut(keys, self, action)
         ending = row(STRETCH, button("Cancel", self.discard, small=True), self.submit)
-        choice = row(self.private, self.shared, STRETCH, spacing=4)
-        self.setLayout(column(choice, self._about, self.text, self._audience, ending, margins=(12, 12), spacing=6))
+        choice = row(*self._kinds.values(), STRETCH, spacing=4)
+        parts = choice, self._about, self.text, self._directions, self._audience, ending
+        self.setLayout(column(*parts, margins=(12, 12), spacing=6))
         self.hide()
 
     @property
@@ -71,9 +119,12 @@ class Composer(QFrame):
             focused = self.window().focusWidget()
             self._came_from = focused if isinstance(focused, StripView) else None
         self._draft = draft
-        self.private.setEnabled(draft.as_note is not None)
-        self.shared.setEnabled(draft.as_comment is not None)
-        (self.private if draft.as_note else self.shared).setChecked(True)
+        for kind, is_allowed in zip(
+            self._kinds.values(), (draft.as_note, draft.as_note and draft.scope, draft.as_comment), strict=True
+        ):
+            kind.setEnabled(bool(is_allowed))
+        (self.instruction if draft.directions else self.private if draft.as_note else self.shared).setChecked(True)
+        self._offer_directions(draft)
         self._about.setText(draft.about)
         self._describe()
         self.show()
@@ -90,36 +141,53 @@ class Composer(QFrame):
         if came_from and came_from.isVisible():
             came_from.setFocus()
 
-    def _switch(self) -> None:
-        (self.shared if self.private.isChecked() else self.private).click()
-
     def cancel(self) -> None:
         if self.has_unsaved_text:
             tell(self, "Discard what you have written?", "Discard", self.discard)
         else:
             self.discard()
 
+    def _switch(self) -> None:
+        order = [each for each in (self.private, self.shared, self.instruction) if each.isEnabled()]
+        order[(next(at for at, each in enumerate(order) if each.isChecked()) + 1) % len(order)].click()
+
+    def _offer_directions(self, draft: Draft) -> None:
+        self.scope.clear()
+        for scope in dict.fromkeys((draft.scope or "whole_artifact", *_ALWAYS)):
+            self.scope.addItem(SCOPE_NAMES[scope], scope)
+        given, self._is_intent_chosen = draft.directions, draft.directions is not None
+        for choice, chosen in ((self.scope, "scope"), (self.intent, "intent"), (self.priority, "priority")):
+            choice.setCurrentIndex(max(0, choice.findData(getattr(given, chosen, None))))
+
     def _describe(self) -> None:
-        private = self.private.isChecked()
-        set_role(self, "private" if private else "shared")
-        self._audience.setText(
-            "Stays on this computer. It is never put in the document."
-            if private
-            else "Goes into the document. Anyone who receives the file can read it."
-        )
-        self.submit.setText(f"{self._draft.verb if self._draft else ''} {'private note' if private else 'comment'}")
+        name = next((name for name, kind in self._kinds.items() if kind.isChecked()), "private note")
+        set_role(self, "shared" if name == "comment" else "private")
+        self._audience.setText(_AUDIENCES[name])
+        self._directions.setVisible(name == "instruction")
+        if name == "instruction" and not self._is_intent_chosen:
+            self.intent.setCurrentIndex(self.intent.findData(suggested_intent(self.text.toPlainText())))
+        self.submit.setText(f"{self._draft.verb if self._draft else ''} {name}")
         self.submit.setEnabled(bool(self.text.toPlainText().strip()))
 
     def _submit(self) -> None:
-        draft = self._draft
-        write = None if draft is None else draft.as_note if self.private.isChecked() else draft.as_comment
-        if write is None:
+        draft, text, is_shared = self._draft, self.text.toPlainText(), self.shared.isChecked()
+        if draft is None:
             return
-        text = self.text.toPlainText()
+        directions = None
+        if self.instruction.isChecked():
+            directions = Directions(
+                scope=self.scope.currentData(), intent=self.intent.currentData(), priority=self.priority.currentData()
+            )
         self.submit.setEnabled(False)
+
+        def write(review: Review) -> None:
+            if is_shared and draft.as_comment:
+                draft.as_comment(review, text)
+            elif draft.as_note:
+                draft.as_note(review, text, directions)
 
         def refused(message: str) -> None:
             self._describe()
             tell(self, message)
 
-        self._bench.run(lambda review: write(review, text), lambda _: self.discard(stored=True), refused)
+        self._bench.run(write, lambda _: self.discard(stored=True), refused)

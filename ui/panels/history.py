@@ -1,121 +1,52 @@
-"""The Versions and Provenance panels."""
+"""Everything that has been done in a review, the latest first."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from studio.records.versions import ArtifactProvenanceEntry
-from studio.review import versions
-from studio.review.events import VersionCreated
-from studio.review.history import provenance
-from studio.review.state import Version
-from studio.review.summary import OUTCOMES
-from studio.store.store import hash_of
+from studio.review.events import Decided, Event, SignedOff
+from studio.review.history import history
 from studio.wording import when
 from surfaces import palette
 from ui.card_layout import Card, Run, byline
 from ui.cards import CardList
 from ui.context import Context
-from ui.dialogs.merging import begin_merge
-from ui.dialogs.returned import show_return
-from ui.widgets import Line, column, row, set_tip
+from ui.gate_notices import show_receipts
+from ui.widgets import STRETCH, column, row
 
-_ORIGINS = {"draft": "INK", "native_editor_roundtrip": "CAUTION", "human_edit": "ACCENT"}
-
-
-def restore(context: Context, version: Version) -> None:
-    def done(_: None) -> None:
-        context.view_version(None)
-        context.said.emit(f"Version {version.number} is now the current document. Nothing was discarded.")
-
-    context.bench.run(lambda review: versions.restore(review, version.number), done)
+_KINDS = {"human": "", "system": "automatic", "module": "a program"}
 
 
-def can_restore(context: Context, version: Version) -> bool:
-    state = context.state
-    is_current = version.number == state.current_number and not state.journal
-    return not state.sealed and state.open_trip is None and not is_current
-
-
-def _actions(context: Context, version: Version) -> list[tuple[str, Callable[[], object]]]:
-    actions: list[tuple[str, Callable[[], object]]] = [("View", partial(context.view_version, version))]
-    if can_restore(context, version):
-        actions.append(("Restore", partial(restore, context, version)))
-    if version.set_aside and version.number in context.state.unseen_versions and context.can_edit():
-        actions.append(("Merge…", partial(begin_merge, context, version)))
-    if version.created.arrival:
-        actions.append(("Details", partial(show_return, context, version)))
-    return actions
-
-
-class VersionsPanel(QWidget):
-    title, is_empty = "Versions", False
+class HistoryPanel(QWidget):
+    title, is_empty = "History", False
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.cards = CardList("Versions")
-        self._since = Line(role="muted")
-        context.commands.bind("checkpoint", self._checkpoint, context.is_undecided)
-        saving = row(context.commands.button("checkpoint", small=True), self._since, margins=(12, 10))
-        self.setLayout(column(saving, self.cards, spacing=0))
-        self.setFocusProxy(self.cards)
-
-    def refresh(self) -> None:
-        state = self._context.state
-        self._since.setText(f"Edited since version {state.current_number}" if state.journal else "")
-        newest_first = state.versions[::-1]
-        current = self.cards.current if self.cards.count == len(newest_first) else -1
-        self.cards.set_cards(len(newest_first), lambda index: self._card(newest_first[index]), current)
-
-    def _card(self, version: Version) -> Card:
-        state = self._context.state
-        is_current = version.number == state.current_number
-        stamps = [OUTCOMES[each.decided.action] for each in state.decisions if each.version.number == version.number]
-        stamps += ["Current"] * is_current + ["Not merged"] * (version.number in state.unseen_versions)
-        who = f"Opened by {version.actor.name}" if version.number == 1 else version.actor.name
-        lines = [
-            [Run(f"Version {version.number}  ", "bold"), Run(" · ".join(stamps), "small bold", palette.ACCENT)],
-            [Run(version.summary)],
-            [byline(who, when(version.checkpoint.created_at))],
-        ]
-        return Card(lines, palette.ACCENT if is_current else palette.LINE, actions=_actions(self._context, version))
-
-    def _checkpoint(self) -> None:
-        self._context.bench.run(
-            lambda review: versions.checkpoint(review, "manual_checkpoint"),
-            lambda version: self._context.said.emit(
-                f"Everything is saved as you work. The document is now kept as version {version.number}."
-            ),
+        self.cards, self.human_only = (
+            CardList("History", "No person has done anything yet.", padding=7),
+            QCheckBox("Only what people did"),
         )
-
-
-class ProvenancePanel(QWidget):
-    title, is_empty = "Provenance", False
-
-    def __init__(self, context: Context) -> None:
-        super().__init__()
-        self._context = context
-        self.cards = CardList("Provenance", padding=7)
-        self._source = Line(role="muted")
-        self.setLayout(column(row(self._source, margins=(12, 10)), self.cards, spacing=0))
+        self.human_only.toggled.connect(self.refresh)
+        exporting = context.commands.button("export_record", text="Export…", small=True)
+        self.setLayout(column(row(self.human_only, STRETCH, exporting, margins=(12, 10)), self.cards, spacing=0))
         self.setFocusProxy(self.cards)
 
     def refresh(self) -> None:
-        snapshot = self._context.snapshot
-        source = snapshot.state.opened.source_path
-        self._source.setText(f"From {source}" if source else "From the built-in sample")
-        set_tip(self._source, source)
-        entries = provenance(snapshot).entries[::-1]
-        creations = [event.ref for event in snapshot.events if isinstance(event.payload, VersionCreated)]
-        made = dict(zip(creations, snapshot.state.versions, strict=True))
-        self.cards.set_cards(len(entries), lambda index: self._card(entries[index], made.get(entries[index].step_ref)))
+        events = history(self._context.snapshot.events, human_only=self.human_only.isChecked())[::-1]
+        current = self.cards.current if self.cards.count == len(events) else -1
+        self.cards.set_cards(len(events), lambda index: self._card(events[index]), current)
 
-    def _card(self, entry: ArtifactProvenanceEntry, version: Version | None) -> Card:
-        lines = [[Run(entry.summary)], [byline(entry.actor.name, when(entry.occurred_at))]]
-        if version:
-            lines[0].insert(0, Run(f"Version {version.number}  ", "bold"))
-            lines.append([byline(f"Fingerprint {hash_of(version.ref)[:16]}")])
-        actions = _actions(self._context, version) if version else ()
-        return Card(lines, getattr(palette, _ORIGINS.get(entry.action_kind, "LINE")), actions=actions)
+    def _card(self, event: Event) -> Card:
+        is_decision = isinstance(event.payload, Decided | SignedOff)
+        lines = [
+            [Run(event.summary, "bold" * is_decision)],
+            [byline(event.actor.name, _KINDS[event.actor.kind], when(event.created_at))],
+        ]
+        sent = self._context.state.dispatches.of(event)
+        actions = [("Receipt", partial(show_receipts, self._context, sent))] * bool(sent)
+        return Card(
+            lines,
+            palette.SUCCESS if is_decision else palette.ACCENT if event.actor.kind == "human" else palette.LINE,
+            actions=actions,
+        )

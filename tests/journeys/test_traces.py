@@ -1,0 +1,203 @@
+"""The specification's traces, each by the window's own buttons."""
+
+import json
+
+import pytest
+
+from native.formats import open_artifact
+from studio.gate.verification import store_faults
+from studio.review.sources import Offered
+from studio.store.store import Store, ref_of
+from tests.support import gate
+from tests.support.documents import changes_in, docx, read, text_of
+
+DRAFT = docx(
+    "The Supplier shall pay within thirty (45) days.", "Notices go to the old address.", "Smith v Jones is binding."
+)
+FINDINGS = (
+    gate.finding("thirty (45)", "The words and the figure differ", finding_id="figure", suggested_fix="thirty (30)"),
+    gate.finding("Smith v Jones", "No source supports this", "medium", finding_id="source"),
+)
+SECRET = "Client will concede this"
+
+
+@pytest.fixture
+def submit(studio, home):
+    """Opens a submitted draft. Its submitter is wired for nothing, so all that leaves is in the folders."""
+
+    def begin(*findings, **options):
+        with Store(home) as store:
+            review_id = gate.submitted(store, DRAFT, *findings, policy={"routes": {}}, **options)[1].state.id
+        studio.bench.open_review(review_id)
+        studio.settle()
+        studio.write("old address", SECRET)
+
+    yield begin
+    with Store(home) as store:
+        assert list(store_faults(store, open_artifact)) == []
+    assert not any(SECRET.encode() in each.read_bytes() for each in home.parent.glob("* inbox/*/*"))
+
+
+def only(module):
+    (parcel,) = gate.received(module)
+    return parcel, parcel["package"]
+
+
+def instruct(studio, words, text):
+    studio.select(words)
+    studio.keys("Ctrl+Alt+M")
+    studio.press("Instruction")
+    studio.desk.comments.composer.text.setPlainText(text)
+    studio.press("Add instruction")
+
+
+def decide_finding(studio, words, command):
+    studio.choose(studio.desk.findings, words)
+    studio.window.commands.run(command)
+    studio.settle()
+
+
+def approve_to(studio, name):
+    studio.press("Approve & Continue")
+    studio.pick(studio.dialog().to, name)
+    studio.dialog().saves.setChecked(False)
+    studio.settle()
+    studio.dialog().confirm.click()
+    studio.settle()
+
+
+def test_trace_1_a_clean_approval_goes_to_the_mail_module_and_triggers_a_signal(studio, submit, home):
+    mail, trigger = gate.connect(home, "output_module", "Mail"), gate.connect(home, "notifier")
+    submit()
+    approve_to(studio, "Mail")
+    parcel, package = only(mail)
+    assert (package["output_mode"], package["included_sidecars"], parcel["records"]) == ("clean", [], {})
+    assert package["approved_artifact_version_ref"] == ref_of(parcel["bytes"]["draft.docx"])
+    signal, notice = only(trigger)
+    assert (notice["signal_kind"], signal["input_port"], signal["files"]) == ("approved", "signal_in", [])
+
+
+def test_trace_2_the_edited_document_is_what_goes_downstream(studio, submit, home):
+    output = gate.connect(home, "output_module", "Filing")
+    submit()
+    studio.caret_after("Notices")
+    studio.type(" in writing")
+    studio.write("binding", "Is it?", "comment")
+    approve_to(studio, "Filing")
+    parcel, package = only(output)
+    assert (package["output_mode"], package["included_sidecars"]) == (
+        "with_track_changes",
+        ["user_comments", "native_revision_delta"],
+    )
+    assert changes_in(parcel["bytes"]["draft.docx"]) == [("", " in writing")]
+    assert package["approved_artifact_version_ref"] != package["original_review_input_ref"] == ref_of(DRAFT)
+    assert [each["body"] for each in parcel["records"][package["user_comments_ref"]]] == ["Is it?"]
+
+
+def test_trace_3_comments_go_back_to_the_drafter(studio, submit, home):
+    drafter = gate.connect(home, "original_module")
+    submit()
+    studio.write("binding", "Is it?", "comment")
+    instruct(studio, "Notices", "Add an email address")
+    studio.caret_after("shall pay")
+    studio.type(" in full")
+    studio.press("Send Comments")
+    studio.press("Send")
+    parcel, package = only(drafter)
+    assert (parcel["input_port"], package["expected_response"]) == ("instruction_in", "revised_artifact")
+    assert [each["body"] for each in package["user_comments"]] == ["Is it?"]
+    assert [each["text"] for each in package["review_instructions"]] == ["Add an email address"]
+    assert [each["anchor"]["quote"] for each in package["repair_instructions"]] == ["Notices"]
+    assert [each["anchor"]["quote"] for each in package["preservation_locks"]] == [" in full"]
+    assert "Add an email address" in parcel["instructions_text"]
+    assert read(parcel["bytes"]["draft.docx"]).content.threads
+
+
+def test_trace_4_one_finding_is_fixed_by_an_ordinary_agent(studio, submit, home):
+    researcher, revisor = gate.connect(home, "research_module"), gate.connect(home, "revisor")
+    submit(*FINDINGS, context=[Offered("source", "Authorities.txt", b"None found")])
+    decide_finding(studio, "No source", "fix_with_agent")
+    studio.dialog().request.instruction.setPlainText("Research the gap")
+    studio.press("Send")
+    parcel, package = only(researcher)
+    (instruction,) = package["review_instructions"]
+    assert (package["targeted_finding_ids"], instruction["source_finding_id"], instruction["intent"]) == (
+        ["source"],
+        "source",
+        "research",
+    )
+    assert package["source_context"]["source_refs"] == [ref_of(parcel["bytes"]["Authorities.txt"])]
+    assert gate.received(revisor) == []
+
+
+def test_trace_5_decisions_on_findings_go_alone(studio, submit, home):
+    evaluator = gate.connect(home, "evaluator")
+    submit(*FINDINGS)
+    decide_finding(studio, "No source", "contest_finding")
+    assert gate.received(evaluator) == []
+    studio.press("Submit Decisions")
+    studio.pick(studio.dialog().next_step, "look again at these findings")
+    studio.press("Submit")
+    parcel, package = only(evaluator)
+    assert [(each["finding_id"], each["kind"]) for each in package["finding_decisions"]] == [
+        ("source", "contest_finding")
+    ]
+    assert (package["evaluator_action"], package["submit_mode"], parcel["files"]) == (
+        "rerun_selected_findings",
+        "explicit_user_submit",
+        [],
+    )
+
+
+def test_trace_6_repair_and_finding_decisions_go_by_separate_ports(studio, submit, home):
+    evaluator, revisor = gate.connect(home, "evaluator"), gate.connect(home, "revisor")
+    submit(*FINDINGS)
+    decide_finding(studio, "figure differ", "repair_finding")
+    decide_finding(studio, "No source", "dismiss_finding")
+    studio.press("Send to Revisor")
+    studio.dialog().decisions.wanted.click()
+    studio.settle()
+    studio.press("Send to Revisor")
+    request, decisions = only(revisor)[1], only(evaluator)[1]
+    assert [each["finding_id"] for each in request["findings_to_address"]] == ["figure"]
+    assert [each["kind"] for each in request["finding_decisions"]] == ["send_to_repair"]
+    assert [each["kind"] for each in decisions["finding_decisions"]] == ["send_to_repair", "dismiss_finding"]
+    assert decisions["submit_mode"] == "terminal_action_with_confirmation"
+
+
+def test_trace_7_a_rejection_sends_no_repair_data(studio, submit, home):
+    handler, revisor = gate.connect(home, "notifier"), gate.connect(home, "revisor")
+    submit(*FINDINGS)
+    instruct(studio, "Notices", "Add an email address")
+    studio.press("Reject / Stop")
+    studio.pick(studio.dialog().reason, "Its sources are bad")
+    studio.press("Reject")
+    parcel, package = only(handler)
+    assert (package["signal_kind"], package["rejection_note"]) == ("rejected", {"reason_code": "bad_sources"})
+    assert (parcel["input_port"], parcel["files"], parcel["records"], gate.received(revisor)) == (
+        "reject_signal_in",
+        [],
+        {},
+        [],
+    )
+    assert "email" not in json.dumps(package)
+    studio.press("Reopen review")
+    studio.press("Approve & Continue")
+    assert (studio.dialog().confirm.isEnabled(), "can never be approved" in studio.dialog().sheet.lines[0].text) == (
+        False,
+        True,
+    )
+
+
+def test_trace_8_a_rejection_and_a_request_for_a_new_plan_are_two_packages(studio, submit, home):
+    handler, agent = gate.connect(home, "notifier"), gate.connect(home, "task_agent", "Planner")
+    submit()
+    studio.press("Reject / Stop")
+    studio.pick(studio.dialog().to, "Planner")
+    studio.dialog().instruction.setPlainText("Start from our own precedent")
+    studio.press("Reject")
+    parcel, package = only(agent)
+    assert (parcel["input_port"], package["expected_response"]) == ("task_instruction_in", "task_graph_patch")
+    assert [(each["intent"], each["scope"]) for each in package["review_instructions"]] == [("replan", "task_graph")]
+    assert "precedent" not in only(handler)[0]["bytes"]["delivery.json"].decode()
+    assert text_of(parcel["bytes"]["draft.docx"]) == text_of(DRAFT)

@@ -1,0 +1,139 @@
+"""The commands that decide a finding, and those that fetch or recheck findings."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from studio.files import read_file
+from studio.gate.plan import why_missing
+from studio.records.destinations import SAVED_FILE
+from studio.records.findings import EvaluationFinding, FindingDispositionKind
+from studio.review import findings, notes
+from studio.review.placed import OUTSTANDING, Finding
+from studio.review.review import Review, printable
+from studio.wording import quoted
+from ui import gate_actions
+from ui.context import Context
+from ui.dialogs.base import browse
+from ui.panels.composer import Composer, Draft
+from ui.panels.finding_cards import provenance
+from ui.widgets import tell
+
+_KINDS: dict[str, FindingDispositionKind] = {
+    "confirm_finding": "confirm_finding",
+    "dismiss_finding": "dismiss_finding",
+    "contest_finding": "contest_finding",
+    "reword_finding": "modify_finding",
+    "finding_is_fixed": "mark_addressed_by_user_edit",
+    "defer_finding": "defer_finding",
+    "repair_finding": "send_to_repair",
+}
+MORE = (
+    ("apply_fix", "finding_is_fixed", "repair_finding", "fix_with_agent"),
+    ("contest_finding", "reword_finding", "defer_finding"),
+    ("note_on_finding", "why_finding"),
+)
+
+
+class FindingActions:
+    def __init__(
+        self,
+        context: Context,
+        composer: Composer,
+        current: Callable[[], Finding | None],
+        then: Callable[[Finding], object],
+    ) -> None:
+        self._context, self._composer, self._current, self._then = context, composer, current, then
+        for command, kind in _KINDS.items():
+            self._bind(command, partial(self._begin, kind))
+        self._bind("apply_fix", self._apply_fix, lambda finding: context.can_edit() and findings.has_fix(finding))
+        self._bind("note_on_finding", self._note)
+        self._bind(
+            "fix_with_agent",
+            lambda finding: gate_actions.begin(context, "send_comments_revisions", finding.id),
+            lambda finding: finding.state in OUTSTANDING and not why_missing(context.state, "send_comments_revisions"),
+        )
+        bind = context.commands.bind
+        bind("why_finding", self._explain, lambda: context.is_open() and current() is not None)
+        bind("import_findings", self._choose_file, context.can_annotate)
+        for command, dry_run in (("trial_recheck", True), ("reevaluate", False)):
+            bind(command, partial(self._recheck, dry_run), context.can_annotate)
+
+    def _bind(
+        self, command: str, act: Callable[[Finding], object], allowed: Callable[[Finding], bool] = lambda _: True
+    ) -> None:
+        def is_enabled() -> bool:
+            finding = self._current() if self._context.can_annotate() else None
+            return finding is not None and finding.state != "resolved" and allowed(finding)
+
+        def run() -> None:
+            # A second press would decide a finding that the lawyer has not yet seen.
+            if (finding := self._current()) and not self._context.bench.busy:
+                act(finding)
+
+        self._context.commands.bind(command, run, is_enabled)
+
+    def _begin(self, kind: FindingDispositionKind, finding: Finding) -> None:
+        from ui.dialogs.findings import ReasonDialog, RewordDialog  # Left out of starting up.
+
+        decide = partial(self._decide, finding, kind)
+        if kind == "modify_finding":
+            RewordDialog(self._context, finding, partial(decide, "")).open()
+        elif findings.needs_reason(finding, kind):
+            ReasonDialog(self._context, finding, kind, decide).open()
+        else:
+            decide()
+
+    def _decide(
+        self,
+        finding: Finding,
+        kind: FindingDispositionKind,
+        reason: str = "",
+        replacement: EvaluationFinding | None = None,
+    ) -> None:
+        self._context.edit(
+            lambda review: findings.decide_findings(review, [finding.id], kind, reason, replacement),
+            lambda _: self._then(finding),
+        )
+
+    def _apply_fix(self, finding: Finding) -> None:
+        revision = self._context.snapshot.revision
+        self._context.edit(
+            lambda review: findings.apply_fix(review, finding.id, revision=revision),
+            lambda _: self._context.said.emit("The fix is in the text, as your tracked change."),
+        )
+
+    def _note(self, finding: Finding) -> None:
+        anchor = finding.anchor if finding.start >= 0 else None
+        write = partial(notes.add_note, anchor=anchor, finding_id=finding.id)
+        self._composer.begin(
+            Draft(
+                f"On the finding {quoted(finding.record.message, 70)}. Resolving this will not decide the finding.",
+                lambda review, text, directions: write(review, text=text, directions=directions),
+                None,
+                scope="selected_findings",
+            )
+        )
+
+    def _explain(self) -> None:
+        if finding := self._current():
+            tell(self._context.view, provenance(finding))
+
+    def _choose_file(self) -> None:
+        def take(path: Path, review: Review) -> None:
+            from studio.review.evaluations import Sender, read_result, take_result  # Left out of starting up.
+
+            take_result(review, read_result(read_file(path), path.name), Sender(SAVED_FILE, printable(path.stem)))
+
+        def load(path: Path) -> None:
+            self._context.bench.run(partial(take, path), lambda _: self._context.link_followed.emit("findings", -1))
+
+        mode, kinds = QFileDialog.FileMode.ExistingFile, "Findings (*.json);;All files (*)"
+        browse(self._context.view, "Import findings", mode, load, self._context.folder, kinds)
+
+    def _recheck(self, dry_run: bool) -> None:
+        from ui.dialogs.findings import RecheckDialog  # Left out of starting up.
+
+        RecheckDialog(self._context, dry_run=dry_run).open()

@@ -1,0 +1,196 @@
+"""What evaluators have found, in reading order."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QWidget
+
+from studio.content import Range
+from studio.review.placed import OUTSTANDING, Finding, Placed
+from ui.card_layout import Action, Card
+from ui.cards import CardList
+from ui.context import Context
+from ui.finding_actions import MORE, FindingActions
+from ui.margin import Remark
+from ui.panels.anchored import near
+from ui.panels.composer import Composer
+from ui.panels.finding_cards import list_card, margin_card
+from ui.widgets import STRETCH, button, choice_of, column, row
+
+_FILTERS = {"all": "All findings", "open": "Still open", "required": "Required and open"}
+
+
+class FindingsPanel(QWidget):
+    current_changed = Signal()
+
+    def __init__(self, context: Context, composer: Composer) -> None:
+        super().__init__()
+        self._context, self._current_id = context, ""
+        self._placed: Placed | None = None
+        self._by_key: dict[str, Finding] = {}
+        self.shown: list[Finding] = []
+        self.cards = CardList("Findings", "No finding fits this filter.")
+        self.cards.chosen.connect(self._show)
+        self.setFocusProxy(self.cards)
+        self.filter = choice_of("Which findings", _FILTERS)
+        self.filter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.filter.activated.connect(self._list)
+        self._actions = FindingActions(context, composer, lambda: self.current, self._move_on)
+        commands = context.commands
+        for name, step in (("next_finding", 1), ("previous_finding", -1)):
+            commands.bind(name, partial(self.step, step), lambda: context.is_open() and bool(self.shown))
+        letters = {"accept": "confirm_finding", "reject": "dismiss_finding", "comment": "note_on_finding"}
+        commands.add_letters(self.cards, next_change="next_finding", previous_change="previous_finding", **letters)
+        for layer in ("finding", "current_finding"):
+            context.stage.set_highlights(layer, partial(self._highlighted, is_current=layer != "finding"))
+        recheck = button("Recheck  ", lambda: None, small=True)
+        recheck.setMenu(QMenu(self))
+        commands.add_to(recheck.menu(), "trial_recheck", "reevaluate", "import_findings")
+        self.setLayout(column(row(self.filter, STRETCH, recheck, margins=(12, 10)), self.cards, spacing=0))
+
+    @property
+    def title(self) -> str:
+        return f"Findings {sum(each.state in OUTSTANDING for each in self._by_key.values()):,}".removesuffix(" 0")
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._by_key
+
+    @property
+    def required_open(self) -> int:
+        return sum(each.stands_in_the_way for each in self._by_key.values())
+
+    @property
+    def current(self) -> Finding | None:
+        return self.shown[self.cards.current] if 0 <= self.cards.current < len(self.shown) else None
+
+    def refresh(self) -> None:
+        self._placed = None if self._context.viewing else self._context.snapshot.placed
+        self._by_key = {each.raised.assessment.key: each for each in self._placed.findings} if self._placed else {}
+        self._list()
+
+    def forget(self) -> None:
+        self._placed, self._by_key, self.shown, self._current_id = None, {}, [], ""
+        self.filter.setCurrentIndex(0)
+
+    def select_at(self, position: int) -> bool:
+        found = [(end - start, each.id) for each, (start, end) in self._near(position, position)]
+        self._make_current(min(found)[1] if found else "")
+        return self.current is not None
+
+    def deselect(self) -> None:
+        if self._current_id:
+            self._make_current("")
+
+    def follow_caret(self) -> None:
+        if (
+            (finding := self.current)
+            and finding.start >= 0
+            and not self._highlighted(*self._context.stage.selection, is_current=True)
+        ):
+            self.deselect()
+
+    def step(self, direction: int) -> None:
+        index = self.cards.current + direction
+        if self.cards.current < 0:
+            index = bisect_left(self.shown, self._context.stage.selection[0], key=lambda each: each.start) - (
+                direction < 0
+            )
+        self.cards.choose(index % len(self.shown))
+
+    def remarks(self, start: int, end: int) -> Iterator[Remark]:
+        for finding, (position, _) in self._near(start, end):
+            if (placed := self._placed) and (finding.state in OUTSTANDING or finding.id == self._current_id):
+                card = partial(self._margin_card, finding, placed)
+                key = finding.raised.assessment.key, finding.state, finding.record.message, placed.is_stale(finding)
+                yield Remark(
+                    key, position, False, finding.id == self._current_id, card, partial(self._pick, finding.id)
+                )
+
+    def _margin_card(self, finding: Finding, placed: Placed, brief: bool) -> Card:
+        return margin_card(finding, placed, self._buttons(finding), brief=brief)
+
+    def _near(self, start: int, end: int) -> list[tuple[Finding, Range]]:
+        places = (
+            near(self._context.snapshot.placed, self._by_key, start, end)
+            if self._by_key and self._context.is_open()
+            else {}
+        )
+        return [(self._by_key[key], where) for key, where in places.items()]
+
+    def _highlighted(self, start: int, end: int, *, is_current: bool) -> list[Range]:
+        if is_current:
+            return (
+                [where for each, where in self._near(start, end) if each.id == self._current_id]
+                if self._current_id
+                else []
+            )
+        is_shown = self._context.view.markup != "final"
+        return [where for each, where in self._near(start, end) if each.state in OUTSTANDING] if is_shown else []
+
+    def _list(self) -> None:
+        wanted, placed = self.filter.currentData(), self._placed
+        self.shown = shown = [
+            each
+            for each in self._by_key.values()
+            if wanted == "all" or (each.stands_in_the_way if wanted == "required" else each.state in OUTSTANDING)
+        ]
+        if placed is None:
+            self.cards.clear()
+        else:
+            self.cards.set_cards(
+                len(shown),
+                lambda at: list_card(shown[at], placed, self._buttons(shown[at])),
+                self._index_of(self._current_id),
+            )
+
+    def _index_of(self, finding_id: str) -> int:
+        return next((at for at, each in enumerate(self.shown) if each.id == finding_id), -1) if finding_id else -1
+
+    def _buttons(self, finding: Finding) -> list[Action]:
+        if finding.state == "resolved" or not self._context.can_annotate():
+            return []
+        names = {"Confirm": "confirm_finding", "Dismiss": "dismiss_finding"}
+        run = self._context.commands.run
+        buttons: list[Action] = [(name, partial(run, command)) for name, command in names.items()]
+        if finding.anchor and finding.anchor.status == "ambiguous":
+            buttons.append(("Find", partial(self._context.searched.emit, finding.anchor.quote)))
+        return [*buttons, ("Fix or more…", self._show_menu)]
+
+    def _show_menu(self) -> None:
+        menu, commands = QMenu(self), self._context.commands
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        commands.refresh()
+        for group in MORE:
+            menu.addSeparator()
+            commands.add_to(menu, *group)
+        menu.popup(QCursor.pos())
+
+    def _make_current(self, finding_id: str) -> None:
+        self.cards.set_current(self._index_of(finding_id))
+        self._current_id = finding_id if self.cards.current >= 0 else ""
+        self.current_changed.emit()
+
+    def _pick(self, finding_id: str) -> None:
+        self.refresh()
+        if (index := self._index_of(finding_id)) >= 0:
+            self.cards.choose(index)
+
+    def _show(self) -> None:
+        finding, self._current_id = self.current, ""
+        if finding and finding.start >= 0:
+            self._context.stage.go_to(finding.start)
+        self._make_current(finding.id if finding else "")
+
+    def _move_on(self, decided: Finding) -> None:
+        """To the next that nobody has decided."""
+        undecided = [at for at, each in enumerate(self.shown) if each.state == "open"]
+        if undecided:
+            self.cards.choose(next((at for at in undecided if self.shown[at].start >= decided.start), undecided[0]))
+        else:
+            self._context.said.emit(
+                f"{self._context.snapshot.events[-1].summary.rstrip('.')}. None here is left undecided."
+            )
