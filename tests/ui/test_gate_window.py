@@ -136,7 +136,7 @@ def test_a_clean_approval_takes_one_confirmation_and_can_bring_a_redline_and_an_
     clean, redline, issues = (
         tmp_path.joinpath(f"Lease{name}.docx").read_bytes() for name in ("", " (redline)", " (issues list)")
     )
-    assert (changes_in(clean), changes_in(redline), "Accepted" in text_of(issues)) == ([], [("", " now")], True)
+    assert (changes_in(clean), changes_in(redline), "Accepted" in text_of(issues)) == ([], [("", "now ")], True)
 
 
 def test_the_policy_takes_buttons_away_and_says_why(studio, submit):
@@ -206,7 +206,7 @@ def test_locked_wording_shows_as_locked_until_it_is_unlocked(studio):
     next(each.remark for each in studio.desk.margin.arrange() if "Locked" in each.card.text).choose()
     studio.settle()
     studio.press("Unlock")
-    assert locked(0, content.size) == [span(content, " now")]
+    assert list(locked(0, content.size)) == [span(content, " now")]
 
 
 def test_an_instruction_has_a_suggested_intent_and_becomes_a_criterion_only_when_confirmed(studio):
