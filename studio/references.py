@@ -100,6 +100,19 @@ def find_clause(content: Content, name: str, *, after: int = 0) -> Paragraph | N
     return None if at is None else paragraphs[at]
 
 
+def clause_range(content: Content, name: str) -> Range | None:
+    """With its limbs."""
+    paragraph = find_clause(content, name)
+    return paragraph and (paragraph.start, content.paragraphs[_last_limb(content, content.order[paragraph.id])].end)
+
+
+def _last_limb(content: Content, at: int, most: int = 10_000) -> int:
+    own, *following = (
+        each.text for each in content.clauses()[at : min(at + most, content.indexes_of(content.body).stop)]
+    )
+    return at + sum(1 for _ in takewhile(re.compile(rf"{re.escape(own)}(?:$|[.(])").match, following))
+
+
 def _bare(name: str) -> str:
     return "".join(name.lower().split()).rstrip(".")
 
@@ -130,6 +143,5 @@ def _to_paragraph(content: Content, where: Range, paragraph: Paragraph, *, is_li
     if story.kind != "body":
         indexes = content.indexes_of(story)
         return Reference(where, (story.start, content.paragraphs[indexes[-1]].end), story.name, is_link)
-    own, *following = (each.text for each in content.clauses()[at : min(at + 12, content.indexes_of(story).stop)])
-    last = at + sum(1 for _ in takewhile(re.compile(rf"{re.escape(own)}(?:$|[.(])").match, following))
+    last = _last_limb(content, at, 12)
     return Reference(where, (paragraph.start, content.paragraphs[last].end), content.place(paragraph.start), is_link)

@@ -4,6 +4,8 @@ import contextlib
 import getpass
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 from typing import BinaryIO
@@ -61,6 +63,17 @@ def flush_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def stop_with_children(process: "subprocess.Popen[bytes]") -> None:
+    """Of a process that was started in a session of its own."""
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+    else:
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def download_marker(path: Path) -> str:

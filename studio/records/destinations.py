@@ -38,12 +38,25 @@ class Clearance(Model):
     taint: tuple[TaintClass, ...] = ()
 
 
+class ModelSettings(Model):
+    """Its key, if it needs one, is in the system's keyring under the module's id."""
+
+    provider: Literal["openai_compatible", "anthropic"] = "openai_compatible"
+    base_url: str
+    name: str
+    context_tokens: int = Field(8192, ge=1024, le=10_000_000)
+
+
 class Destination(Model):
     id: str
     name: str
-    kind: Literal["file", "caller", "folder"]
+    kind: Literal["file", "caller", "folder", "builtin", "command", "model"]
     role: Role
     routes: dict[OutputPort, str]  # From the studio's outputs to its inputs.
     folder: str = ""
+    command: tuple[str, ...] = ()  # A program and its arguments.
+    model: ModelSettings | None = None
+    time_limit: PositiveInt = 600  # Seconds, for a module that the studio runs.
+    host: str = ""  # Where its data goes, if that is off this computer.
     receiver: Receiver = Field(default_factory=Receiver)
     clearance: Clearance = Field(default_factory=Clearance)

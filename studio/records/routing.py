@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, Record, StorageRef
+from studio.records.asking import Asked, Expected, RevisionPlan, RevisionPlanReviewResult, Turn
+from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, Record, StorageRef, TextAnchor
 from studio.records.notes import Rationale
 from studio.records.packages import OutputMode
 from studio.records.ports import OutputPort, ReviewTerminalAction
@@ -100,6 +101,12 @@ class Parcel(Record):
     governance: GovernanceEnvelope
     instructions_text: str | None = None  # The package in words, for a receiver that takes instructions.
     semantic_changelog: tuple[SemanticChangelogEntry, ...] | None = None
+    expected_response: Expected | None = None
+    asks: tuple[Asked, ...] = ()  # All that the package asks, in one list.
+    locked: tuple[TextAnchor, ...] = ()
+    conversation: tuple[Turn, ...] = ()  # Earlier turns, and the answers of earlier stages.
+    plan: RevisionPlan | None = None  # The receiver's own, with what the lawyer made of it.
+    plan_review: RevisionPlanReviewResult | None = None
     records: dict[StorageRef, Any]  # Those that the package refers to.
     files: tuple[NamedFile, ...]
     objects: tuple[ReviewMaterializedObjectBase, ...]

@@ -1,0 +1,54 @@
+"""The built-in Revisor. It follows rules, and does only what is spelled out."""
+
+from itertools import pairwise
+
+from studio.content import Content
+from studio.errors import RefusedError
+from studio.modules.job import Job
+from studio.modules.literal import Rewording, rewordings
+from studio.records.answers import Answer
+from studio.records.asking import Asked, PlanStep, RevisionPlan
+from studio.records.inputs import Claim
+from studio.wording import counted, listed, quoted
+
+_HOW = 'It follows only literal instructions, such as: Replace "30 days" with "45 days".'
+
+
+def revise(job: Job) -> tuple[Answer, list[Rewording]]:
+    """It knows its edits' places exactly, so it need not quote them."""
+    if (content := job.content) is None:
+        raise RefusedError("The built-in Revisor was not sent the document.")
+    claims, steps, edits = [], [], list[Rewording]()
+    for asked in job.parcel.asks:
+        job.check_stopped()
+        try:
+            own = _edits_for(asked, content, edits)
+        except RefusedError as why:
+            claims.append(Claim(id=asked.id, status="unable_to_address", note=str(why)))
+            description = f"Cannot do {quoted(asked.text, 120)}. {why}"
+        else:
+            claims.append(Claim(id=asked.id, status="addressed"))
+            edits, description = edits + own, _described(own, content)
+        steps.append(PlanStep(plan_step_id=f"step-{len(steps) + 1}", description=description, for_id=asked.id))
+    if job.parcel.expected_response == "revision_plan" and steps:
+        return Answer(plan=RevisionPlan(steps=tuple(steps))), []
+    unable = " ".join(each.note for each in claims if each.note)
+    return Answer(claims=tuple(claims), message="" if edits else unable), edits
+
+
+def _edits_for(asked: Asked, content: Content, earlier: list[Rewording]) -> list[Rewording]:
+    if asked.kind == "comment":
+        raise RefusedError("A comment is part of the document, so it is never taken as an instruction.")
+    if (own := rewordings(asked, content)) is None:
+        raise RefusedError("The finding suggests no fix." if asked.kind == "finding" else _HOW)
+    ranges = sorted(each.where for each in (*earlier, *own))
+    if any(later[0] < first[1] for first, later in pairwise(ranges)):
+        raise RefusedError("Another instruction changes the same words.")
+    return own
+
+
+def _described(edits: list[Rewording], content: Content) -> str:
+    old, new = quoted(content.final(*edits[0].where), 80), edits[0].text
+    places = list(dict.fromkeys(content.place(each.where[0]) or "the opening" for each in edits))
+    where = listed(places) if len(places) < 5 else counted(len(edits), "place")
+    return f"Replace {old} with {quoted(new, 80)} in {where}." if new else f"Delete {old} in {where}."

@@ -1,0 +1,78 @@
+"""A program as a module: the request is JSON on its standard input, and the answer JSON on its standard output."""
+
+import base64
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from studio import system
+from studio.errors import UserError
+from studio.files import MEGABYTE
+from studio.modules.job import Job, numbered
+from studio.records.answers import Answer
+from studio.records.reading import MAX_JSON_BYTES, json_of, validated
+from studio.wording import shortened
+
+_GLANCE_SECONDS = 0.02
+
+
+def run_command(job: Job) -> Answer:
+    """With no shell, in an empty folder. Its streams are files, so it can neither block us nor fill our memory."""
+    name = job.module.name
+    with tempfile.TemporaryDirectory(prefix="review-studio-", ignore_cleanup_errors=True) as scratch:
+        request, answer, complaints, folder = (Path(scratch, each) for each in ("in", "out", "err", "work"))
+        request.write_bytes(request_of(job))
+        folder.mkdir()
+        try:
+            with request.open("rb") as stdin, answer.open("wb") as stdout, complaints.open("wb") as stderr:
+                process = subprocess.Popen(
+                    job.module.command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, start_new_session=True
+                )
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise UserError(f"{name} could not be started ({cause}). Check its program in Connections.") from None
+        try:
+            status = _wait(process, job, answer, complaints)
+        finally:
+            system.stop_with_children(process)
+        if status:
+            said = _last_line(complaints)
+            raise UserError(f"{name} stopped with exit code {status}{f', saying: {said}' if said else '.'}")
+        return read_answer(answer.read_bytes(), f"{name}’s answer")
+
+
+def request_of(job: Job) -> bytes:
+    request = job.parcel.to_json()
+    for each in request["files"]:
+        each["base64"] = base64.b64encode(job.files[each["ref"]]).decode()
+    request["text"] = [each.to_json() for each in numbered(job.content)] if job.content else []
+    return json.dumps(request).encode()
+
+
+def read_answer(data: bytes, name: str) -> Answer:
+    return validated(Answer, json_of(data, name), name)
+
+
+def _wait(process: "subprocess.Popen[bytes]", job: Job, *outputs: Path) -> int:
+    said = 0
+    while True:
+        try:
+            status = process.wait(_GLANCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            status = None
+        sizes = [each.stat().st_size for each in outputs]
+        if max(sizes) > MAX_JSON_BYTES:
+            raise UserError(f"{job.module.name} wrote more than the limit of {MAX_JSON_BYTES // MEGABYTE} MB.")
+        if status is not None:
+            return status
+        job.check_stopped()
+        if said != (said := sizes[-1]):
+            job.report(_last_line(outputs[-1]))
+
+
+def _last_line(path: Path) -> str:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 2000))
+        lines = file.read(2000).decode(errors="replace").strip().splitlines()
+    return shortened(lines[-1], 200) if lines else ""

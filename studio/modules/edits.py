@@ -1,0 +1,65 @@
+"""Making a module's quoted edits, as the smallest tracked changes, in a copy of what it was sent."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from studio.artifact import Artifact, Signature
+from studio.content import Content
+from studio.errors import RefusedError
+from studio.modules.literal import Rewording
+from studio.quotes import Quotes, minimal_edits
+from studio.records.answers import QuotedEdit
+from studio.wording import quoted
+
+
+class Refusal(NamedTuple):
+    for_id: str
+    why: str
+
+
+def placed(edits: Sequence[QuotedEdit], content: Content) -> tuple[list[Rewording], list[Refusal]]:
+    """A quote that is missing, or could be in more than one place, is never guessed at."""
+    found, refused, quotes = [], [], Quotes(content) if edits else None
+    for edit in edits if quotes else ():
+        assert quotes is not None
+        anchor = quotes.anchor(edit, None if edit.paragraph is None else edit.paragraph - 1)
+        if anchor.attached:
+            found.append(Rewording(*_with_edges(edit, (anchor.start, anchor.end), content), edit.for_id or ""))
+        else:
+            why = "could be in more than one place" if anchor.status == "ambiguous" else "is not there"
+            where = f" in paragraph {edit.paragraph}" * (edit.paragraph is not None)
+            refused.append(Refusal(edit.for_id or "", f"Its quote {quoted(edit.quote, 80)}{where} {why}."))
+    return found, refused
+
+
+def apply(artifact: Artifact, rewordings: Sequence[Rewording], by: Signature) -> list[Refusal]:
+    content, refused, reach = artifact.content, [], 0
+    steps = []
+    for each in sorted(dict.fromkeys(rewordings)):
+        own = minimal_edits(content, each.where, each.text)
+        if own and own[0][0][0] < reach:
+            refused.append(Refusal(each.for_id, f"Two of its edits change {quoted(content.final(*each.where), 80)}."))
+        elif own:
+            steps += [(where, text, each) for where, text in own]
+            reach = own[-1][0][1]
+    for where, text, whole in reversed(steps):
+        try:
+            artifact.write([where], text, by, {})
+        except RefusedError as why:
+            refused.append(Refusal(whole.for_id, f"{quoted(content.final(*whole.where), 80)} was not edited. {why}"))
+    return list(dict.fromkeys(refused))
+
+
+def _with_edges(edit: QuotedEdit, where: tuple[int, int], content: Content) -> tuple[tuple[int, int], str]:
+    """A quote is found without its outer spaces, and without a clause number that it began with."""
+    (start, end), text = where, edit.replacement
+    label = content.paragraph_at(start).label.strip()
+    if label and edit.quote.lstrip().startswith(label) and not content.final(start, end).startswith(label):
+        text = text.lstrip().removeprefix(label).lstrip()
+    start -= (
+        edit.quote[:1] == " "
+        and content.between(start - 1, start).isspace()
+        and start > content.paragraph_at(start).start
+    )
+    end += edit.quote[-1:] == " " and content.between(end, end + 1) in " \xa0"
+    return (start, end), text
