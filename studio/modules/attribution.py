@@ -1,0 +1,157 @@
+"""Which of a draft's edits were asked for, judged from the edits themselves and never from the module's word."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from studio import search, triage
+from studio.anchors import map_range
+from studio.artifact import Hunk
+from studio.content import Change, Content, Range
+from studio.diff import text_differences
+from studio.errors import RefusedError
+from studio.modules.literal import Rewording, rewordings
+from studio.quotes import minimal_edits, plain
+from studio.records.asking import Asked
+from studio.references import CROSS_REFERENCE, clause_range
+from studio.terms import Glossary
+
+Standing = Literal["unasked", "doubtful", "asked"]
+_RANKS = ("unasked", "doubtful", "asked")
+_WEIGHTY: tuple[triage.Touch, ...] = ("unknown", "negation", "amount", "shall/may", "party", "period", "date")
+# Words by which a request can speak of something without quoting it. A bare "not" in a request says nothing.
+_SPOKEN_OF: dict[triage.Touch, str] = {
+    "negation": r"negat|opposite|prohibit|permit|exception|carve|[\"“‘'](?:not?|never|unless|except|without)\b",
+    "amount": r"\b(?:caps?|price|fees?|amounts?|sums?|figures?|rates?|percent\w*|limit)\b",
+    "period": r"\b(?:days|months|years|period|deadline|longer|shorter|time ?limit)\b",
+    "date": r"\b(?:dates?|deadline)\b",
+    "shall/may": r"\b(?:mandatory|optional|obligation|discretion\w*|endeavours|efforts)\b|[\"“‘'](?:shall|may|must|will)\b",
+    "party": r"\b(?:mutual|reciprocal|part(?:y|ies))\b",
+}
+_QUOTED = re.compile(r'["“]([^"“”]{3,200})["”]')
+_SENTENCE_END = re.compile(r"[.;:!?][”’\")]*\s+(?=[A-Z(“\"])|\n")
+_EDITING = ("revise", "format", "source_check", "research", "other")
+
+
+class Judgement(NamedTuple):
+    standing: Standing
+    for_id: str = ""
+    why: str = ""
+
+
+class Attribution:
+    """`back` is the draft with every difference from `sent` marked, and `edits` are those marks."""
+
+    def __init__(self, asks: Sequence[Asked], sent: Content, back: Content, edits: Sequence[Change]) -> None:
+        self._sent, self._back, glossary = sent, back, Glossary(back)
+        self._onto = text_differences(sent.text, back.text)
+        self._back_again = [Hunk(*each[2:], *each[:2]) for each in self._onto]
+        self._edits = {each.id: each for each in edits}
+        self.touches = {each.id: triage.touches(each, back, glossary) for each in edits}
+        self.judgements = {each.id: Judgement("unasked") for each in edits}
+        self.done: dict[str, tuple[int, int]] = {}  # For a literal request: how many of its edits were made, of how many.
+        exact = {each.id: found for each in asks if (found := self._expected(each)) is not None}
+        self._all_expected = sorted(each for found in exact.values() for each in found)
+        for asked in asks:
+            if asked.id in exact:
+                self.done[asked.id] = sum(map(self._is_made, exact[asked.id])), len(exact[asked.id])
+            elif asked.intent in _EDITING:
+                self._judge_loosely(asked)
+
+    def _expected(self, asked: Asked) -> list[Rewording] | None:
+        """None if the request leaves the wording to the module."""
+        try:
+            found = rewordings(asked, self._sent)
+        except RefusedError:
+            return None
+        steps = (minimal_edits(self._sent, each.where, each.text) for each in found or ())
+        return None if found is None else [Rewording(*step, asked.id) for own in steps for step in own]
+
+    def _is_made(self, expected: Rewording) -> bool:
+        """Whether the draft reads there exactly as it should, with nothing else slipped in."""
+        where = self._hull(map_range(expected.where, self._onto)[0])
+        start, end = map_range(where, self._back_again)[0]
+        start, end = min(start, expected.where[0]), max(end, expected.where[1])
+        where, wanted, at = _union(where, map_range((start, end), self._onto)[0]), "", start
+        for each in self._all_expected[bisect_left(self._all_expected, ((start, start),)) :]:
+            if each.where[1] > end:
+                break
+            wanted, at = wanted + self._sent.final(at, max(at, each.where[0])) + each.text, max(at, each.where[1])
+        is_made = plain(wanted + self._sent.final(at, end)) == plain(self._back.final(*where))
+        for change in self._touching(where):
+            if is_made and (change.before or change.after):
+                self._raise(change, Judgement("asked", expected.for_id))
+            elif not is_made and self.judgements[change.id].standing == "unasked":
+                self.judgements[change.id] = Judgement("unasked", expected.for_id, "It is not the wording that was asked for.")
+        return is_made
+
+    def _hull(self, where: Range) -> Range:
+        """Widened over the edits that meet it, and to whole words."""
+        for change in self._touching(where):
+            where = _union(where, *(each for each in change.ranges if each[0] <= where[1] and where[0] <= each[1]))
+        lead, trail = self._back.between(where[0] - 40, where[0]), self._back.between(where[1], where[1] + 40)
+        return where[0] - len(re.split(r"\s", lead)[-1]), where[1] + len(re.split(r"\s", trail)[0])
+
+    def _judge_loosely(self, asked: Asked) -> None:
+        spoken = {touch for touch, sign in _SPOKEN_OF.items() if re.search(sign, asked.text, re.IGNORECASE)}
+        spoken |= triage.mentioned(asked.text) & {"amount", "period", "date"}
+        passages = [map_range(each, self._onto)[0] for each in self._passages(asked)]
+        for where in passages:
+            for change in self._touching(where):
+                self._raise(change, self._within_passage(asked, change, spoken))
+            first, *_, last = [*self._back.paragraphs_between(*where)] * 2
+            for change in self._touching((first.start, last.end)):
+                if not self._unspoken(change, spoken):
+                    self._raise(change, Judgement("doubtful", asked.id, "It is near what you asked about, but not in it."))
+        for change in () if passages else self._edits.values():
+            is_formatting = self.touches[change.id] == ("formatting only",)
+            if is_formatting and asked.intent == "format" and not asked.author:
+                self._raise(change, Judgement("asked", asked.id))
+            elif not self._unspoken(change, spoken) and change.ranges and self._back.story_at(change.start).kind == "body":
+                self._raise(change, Judgement("doubtful", asked.id, "Only a request about the whole document can explain it."))
+
+    def _within_passage(self, asked: Asked, change: Change, spoken: set[triage.Touch]) -> Judgement:
+        if asked.author:
+            return Judgement("doubtful", asked.id, f"It follows a comment by {asked.author}, and no request of yours.")
+        if unspoken := self._unspoken(change, spoken):
+            return Judgement("doubtful", asked.id, f"The request does not mention what it changes: {unspoken[0]}.")
+        if asked.intent == "format" and (change.before + change.after).strip():
+            return Judgement("doubtful", asked.id, "You asked for formatting, and it changes words.")
+        return Judgement("asked", asked.id)
+
+    def _unspoken(self, change: Change, spoken: set[triage.Touch]) -> list[triage.Touch]:
+        return [each for each in self.touches[change.id] if each in _WEIGHTY and each not in spoken]
+
+    def _passages(self, asked: Asked) -> Iterator[Range]:
+        """The sentences that it is on or quotes, and the clauses that it cites."""
+        if asked.anchor and asked.anchor.attached:
+            yield self._sentences((asked.anchor.start, asked.anchor.end))
+            return
+        for cited in CROSS_REFERENCE.finditer(asked.text):
+            yield from filter(None, [cited["number"] and clause_range(self._sent, cited["number"])])
+        for words in _QUOTED.findall(asked.text)[:10]:
+            yield from map(self._sentences, search.find(self._sent, words, live=True, whole_words=True))
+
+    def _sentences(self, where: Range) -> Range:
+        paragraphs = self._sent.paragraphs_between(*where)
+        first = paragraphs[0].start
+        ends = [first + each.end() for each in _SENTENCE_END.finditer(self._sent.between(first, paragraphs[-1].end + 1))]
+        start = max((each for each in ends if each <= where[0]), default=first)
+        return start, min((each for each in ends if each >= where[1]), default=paragraphs[-1].end + 1) - 1
+
+    def _touching(self, where: Range) -> list[Change]:
+        near = (self._back.changes[at] for at in self._back.changes.touching(*where))
+        return [
+            each
+            for each in near
+            if each.id in self._edits and any(low <= where[1] and where[0] <= high for low, high in each.ranges)
+        ]
+
+    def _raise(self, change: Change, judgement: Judgement) -> None:
+        if _RANKS.index(judgement.standing) > _RANKS.index(self.judgements[change.id].standing):
+            self.judgements[change.id] = judgement
+
+
+def _union(*ranges: Range) -> Range:
+    return min(start for start, _ in ranges), max(end for _, end in ranges)
