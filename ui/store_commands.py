@@ -3,17 +3,16 @@
 import json
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 from native.formats import open_artifact
 from studio import settings
 from studio.files import read_file
-from studio.gate.verification import decisions_on, store_faults
-from studio.records.ports import APPROVALS
 from studio.review.events import Decided, Event, VersionCreated
 from studio.review.history import action_event
 from studio.review.log import Log
-from studio.review.summary import OUTCOMES, list_reviews
+from studio.review.summary import list_reviews
 from studio.store.store import Store
 from studio.wording import counted, when
 from ui.terminal import print_json, print_line
@@ -25,8 +24,10 @@ def list_all(options: Namespace) -> int:
     if options.json:
         print_json([review.to_json() for review in reviews])
         return 0
+    width = max((len(review.status) for review in reviews), default=0)
     for review in reviews:
-        print_line(f"{review.id}  {when(review.updated_at):>18}  {review.status:<19}  {review.title}")
+        matter = f"  [{review.governance.matter}]" if review.governance.matter else ""
+        print_line(f"{review.id}  {when(review.updated_at):>18}  {review.status:<{width}}  {review.title}{matter}")
     if not reviews:
         print("There are no reviews yet.", file=sys.stderr)
     return 0
@@ -37,7 +38,8 @@ def log(options: Namespace) -> int:
         history = Log.read(store, options.id.strip().lower())
         events = [event for event in history.events if event.actor.kind == "human" or not options.human_only]
         if options.json:
-            print_json([_with_records(history, event) for event in events])
+            hashes = {each.sequence: each.hash for each in store.events(history.id)}
+            print_json([_with_records(history, event) | {"hash": hashes[event.sequence]} for event in events])
             return 0
     for event in events:
         print_line(f"{event.sequence:>4}  {when(event.created_at):>18}  {event.actor.name}: {event.summary}")
@@ -45,27 +47,35 @@ def log(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
+    if options.file:
+        return _verify_file(options.file)
+    from studio.gate.verification import store_faults
+
     with Store(settings.home()) as store:
-        if options.file:
-            return _verify_file(store, options.file)
         faults = list(store_faults(store, open_artifact))
         for fault in faults or [f"The store is intact: {counted(len(store.review_ids()), 'review')} checked."]:
             print_line(fault)
     return 1 if faults else 0
 
 
-def _verify_file(store: Store, path: Path) -> int:
-    found = decisions_on(store, read_file(path))
-    verdicts = [each.decided.action for _, each in found if each.decided.action in (*APPROVALS, "reject_stop")]
-    approved = bool(verdicts) and verdicts[-1] in APPROVALS
-    print_line(f"“{path.name}” is {'an approved file' if approved else 'not an approved file'}.")
-    for history, decision in found:
-        event = decision.event
-        print_line(
-            f"{OUTCOMES[decision.decided.action]} by {event.actor.name} on {when(event.created_at)}, "
-            f"as version {decision.version.number} of review {history.id} ({history.state.title})."
-        )
-    return 0 if approved else 1
+def _verify_file(path: Path) -> int:
+    from studio.proof.verdicts import DIFFERENCE_NAMES, judge
+
+    data, home = read_file(path), settings.home()
+    with Store(home) if (home / "store.sqlite3").exists() else nullcontext() as store:  # Checking makes no store.
+        verdict = judge(store, data, path.name, open_artifact)
+    for line in (verdict.headline, *verdict.lines):
+        print_line(line)
+    for each in verdict.differences.lines if verdict.differences else ():
+        wording = " → ".join(f"“{side}”" if side else "nothing" for side in (each.before, each.after))
+        what = [each.description, wording.replace("\n", "¶") * bool(each.before or each.after)]
+        place = f"{each.anchor.place}: " if each.anchor and each.anchor.place else ""
+        by = f" ({each.author})" * bool(each.author)
+        print_line(f"  {place}{DIFFERENCE_NAMES[each.kind]}{by}: {' '.join(filter(None, what))}")
+    if verdict.final_hash:
+        print_line(f"Final fingerprint: {verdict.final_hash}")
+        print_line("Compare it with one that the sender gave you separately. A record made anew has another.")
+    return 0 if verdict.passes else 1
 
 
 def _with_records(history: Log, event: Event) -> dict[str, object]:
@@ -74,7 +84,10 @@ def _with_records(history: Log, event: Event) -> dict[str, object]:
         entry["action_event"] = action.to_json()
     if isinstance(decided := event.payload, Decided):
         refs = [("attestation", decided.attestation_ref), ("session", decided.session_ref), *decided.packages.items()]
-        entry["records"] = {name: json.loads(history.read_ref(ref)) for name, ref in refs}
+        records = {name: json.loads(history.read_ref(ref)) for name, ref in (*refs, ("envelope", decided.envelope_ref))}
+        receipts = [json.loads(history.read_ref(each.receipt_ref)) for each in decided.deliveries if each.receipt_ref]
+        decision = json.loads(history.read_ref(records["envelope"]["terminal_decision_ref"]))
+        entry["records"] = records | {"terminal_decision": decision, "route_receipts": receipts}
     if isinstance(created := event.payload, VersionCreated) and created.authored_ref:
         entry["records"] = {"human_authored_version": json.loads(history.read_ref(created.authored_ref))}
     return entry

@@ -17,6 +17,7 @@ from ui.dialogs.importing import CompareDialog
 from ui.dialogs.settings import SettingsDialog
 from ui.home import Home
 from ui.memory import Memory
+from ui.proof_actions import ProofActions
 from ui.theme import apply_theme
 from ui.widgets import tell
 from ui.workbench import Workbench
@@ -35,6 +36,7 @@ class MainWindow(QMainWindow):
         self.context = Context(bench, commands)
         self._is_spare = False  # It was made for one file, and has no purpose if that does not open.
         self._bind()
+        self.proof = ProofActions(self, self.context, self.open_file, self.open_review)
         self.home, self.desk = Home(self.context), Desk(self.context)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.home)
@@ -81,6 +83,10 @@ class MainWindow(QMainWindow):
         """In a window of its own, if this one is in use."""
         self._free_window().bench.open_file(path)
 
+    def open_review(self, review_id: str) -> None:
+        if not (self.context.is_open() and self.context.state.id == review_id):
+            self._free_window().bench.open_review(review_id)
+
     def another(self) -> "MainWindow":
         window = MainWindow(self.bench.sibling(), self.windows)
         if self.screen().availableGeometry().contains(offset := self.frameGeometry().translated(28, 28)):
@@ -99,7 +105,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for path in _local_files(event.mimeData()):
-            self.open_file(path)
+            self.proof.take_dropped(path)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -184,6 +184,14 @@ class Workbench(QObject):
         """For work that needs no review to be open."""
         self._submit(task, then, otherwise)
 
+    def with_store(
+        self,
+        task: Callable[[Store], Result],
+        then: Callable[[Result], object] | None = None,
+        otherwise: Callable[[str], object] | None = None,
+    ) -> None:
+        self._submit(lambda: task(self._store), then, otherwise)
+
     def run_with_trips(
         self,
         operation: Callable[[Review, Trips], Result],

@@ -5,13 +5,18 @@ from collections.abc import Iterator
 
 from studio.artifact import Opener
 from studio.errors import UserError
+from studio.gate.sheet import Sheet
+from studio.records.base import LifecycleActorEnvelope
 from studio.records.packages import ReviewAttestation
+from studio.review.events import Decided
 from studio.review.log import Log
 from studio.review.review import Review
 from studio.review.state import Decision
 from studio.review.summary import listing
 from studio.store import listings
-from studio.store.store import Store, ref_of
+from studio.store.store import Store, hash_of, ref_of
+
+_NAMES_OF_PEOPLE = ("opened_by_ref", "assigned_to_ref", "confirmed_by_ref")
 
 
 def store_faults(store: Store, opener: Opener) -> Iterator[str]:
@@ -43,6 +48,32 @@ def decisions_on(store: Store, data: bytes) -> list[tuple[Log, Decision]]:
     return sorted(found, key=lambda each: each[1].event.created_at)
 
 
+def sheet_of(log: Log, decision: Decision) -> Sheet | None:
+    shown = log.read_record(ReviewAttestation, decision.decided.attestation_ref).shown_summary_ref
+    return log.read_record(Sheet, shown) if shown else None
+
+
+def attestation_mismatch(
+    attestation: ReviewAttestation,
+    sheet: Sheet | None,
+    decided: Decided,
+    actor: LifecycleActorEnvelope,
+    session_id: str,
+) -> str | None:
+    """What an attestation disagrees with, if anything."""
+    if attestation.content_hash != attestation.seal():
+        return "its own seal"
+    what, who = (decided.version_ref, decided.action), (actor, session_id)
+    if (attestation.reviewed_version_ref, attestation.terminal_decision) != what:
+        return "its decision"
+    if (attestation.reviewer, attestation.review_session_id) != who:
+        return "who decided, or in which round"
+    if sheet is None:
+        return None if actor.kind == "system" and decided.action == "reject_stop" else "any summary that was shown"
+    is_as_shown = (sheet.file_hash, sheet.action) == (hash_of(decided.version_ref), decided.action)
+    return None if is_as_shown else "the summary that was shown"
+
+
 def _review_faults(log: Log, opener: Opener) -> Iterator[str]:
     head = log.store.head(log.id)
     if head and head[0] == log.head and head[1] != listing(log.state).body:
@@ -60,25 +91,27 @@ def _review_faults(log: Log, opener: Opener) -> Iterator[str]:
 
 
 def _attestation_fault(log: Log, decision: Decision) -> str | None:
-    attestation = ReviewAttestation.model_validate_json(log.read_ref(decision.decided.attestation_ref))
-    attested = (attestation.content_hash, attestation.reviewed_version_ref, attestation.terminal_decision)
-    if attested != (attestation.seal(), decision.version.ref, decision.decided.action):
-        return f"The attestation of event {decision.event.sequence} in review {log.id} does not match its decision."
-    return None
+    event, decided = decision.event, decision.decided
+    attestation = log.read_record(ReviewAttestation, decided.attestation_ref)
+    mismatch = attestation_mismatch(attestation, sheet_of(log, decision), decided, event.actor, event.session_id)
+    if decided.version_ref != decision.version.ref:
+        mismatch = "the version that was decided on"
+    return mismatch and f"The attestation of event {event.sequence} in review {log.id} does not match {mismatch}."
 
 
 def _refs(data: object, key: str = "") -> Iterator[str]:
     """Only in fields that hold references, since a document's text may look like one."""
     if isinstance(data, dict):
         for name, item in data.items():
-            yield from _refs(item, "ref" if key == "packages" else name)
+            if not (name == "companions" and data.get("only_signs_off")):  # Only the last to sign makes those files.
+                yield from _refs(item, "ref" if key == "packages" else name)
     elif isinstance(data, list):
         for item in data:
             yield from _refs(item, key)
     elif (
         isinstance(data, str)
         and key.endswith(("ref", "refs"))
-        and key != "opened_by_ref"
+        and key not in _NAMES_OF_PEOPLE
         and data.startswith("sha256:")
     ):
         yield data
