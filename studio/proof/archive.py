@@ -14,7 +14,7 @@ MOST_ENTRIES, MOST_UNPACKED, MOST_HISTORY = 50_000, MAX_FILE_BYTES, 100 * MEGABY
 
 _LOCAL, _CENTRAL, _END = b"PK\x03\x04", b"PK\x01\x02", b"PK\x05\x06"
 _ZIP_VERSION, _FIRST_DAY = 20, 0x21  # 1 January 1980.
-_NAME_AT = 30  # In a member’s header.
+_NAME_AT, _END_SIZE = 30, 22  # Bytes: into a member's header, and of the zip's last header.
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, struct.error)
 
 
@@ -49,6 +49,8 @@ def is_record(data: bytes) -> bool:
 
 
 def unpack(data: bytes) -> dict[str, bytes]:
+    if not data[-_END_SIZE:].startswith(_END):  # `zipfile` would take an enclosed document's end for the zip's own.
+        raise AlteredError("The zip has been cut short, or something has been added to its end.")
     members: dict[str, bytes] = {}
     where = "The zip’s directory"
     try:
