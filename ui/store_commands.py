@@ -59,7 +59,7 @@ def verify(options: Namespace) -> int:
 
 
 def _verify_file(path: Path) -> int:
-    from studio.proof.verdicts import DIFFERENCE_NAMES, judge
+    from studio.proof.verdicts import DIFFERENCE_NAMES, clause_of, judge
 
     data, home = read_file(path), settings.home()
     with Store(home) if (home / "store.sqlite3").exists() else nullcontext() as store:  # Checking makes no store.
@@ -69,7 +69,7 @@ def _verify_file(path: Path) -> int:
     for each in verdict.differences.lines if verdict.differences else ():
         wording = " → ".join(f"“{side}”" if side else "nothing" for side in (each.before, each.after))
         what = [each.description, wording.replace("\n", "¶") * bool(each.before or each.after)]
-        place = f"{each.anchor.place}: " if each.anchor and each.anchor.place else ""
+        place = f"{clause}: " if (clause := clause_of(each)) else ""
         by = f" ({each.author})" * bool(each.author)
         print_line(f"  {place}{DIFFERENCE_NAMES[each.kind]}{by}: {' '.join(filter(None, what))}")
     if verdict.final_hash:

@@ -10,8 +10,9 @@ from studio.files import sha256
 from studio.gate.verification import attestation_mismatch
 from studio.proof.archive import HISTORY, MANIFEST, REPORT, SEAL, AlteredError, pack, unpack
 from studio.proof.record import FORMAT_VERSION, Act, Link, Manifest, ReviewRecord, Step
+from studio.records.notes import Rationale
 from studio.records.routing import ReviewRouteReceipt, ReviewStudioSubmissionEnvelope, TerminalDecision
-from studio.review.events import Decided, Noted
+from studio.review.events import Decided, Noted, SignedOff
 from studio.store.store import ref_of
 
 
@@ -83,6 +84,8 @@ def _check_act(record: ReviewRecord, act: Act) -> None:
     if not (isinstance(payload, Decided) and attestation):
         if sheet and sheet.version_ref != payload.version_ref:
             raise AlteredError(f"The summary shown at {where} is of another file than was signed off.")
+        if isinstance(payload, SignedOff) and payload.rationale_ref:
+            record.read(Rationale, payload.rationale_ref)
         return
     if mismatch := attestation_mismatch(attestation, sheet, payload, heading.actor, heading.session_id):
         raise AlteredError(f"The attestation at {where} does not match {mismatch}.")

@@ -8,17 +8,17 @@ body { font: 11pt/1.45 Georgia, 'Times New Roman', serif; color: #1b2130; backgr
   max-width: 48em; margin: 3em auto; padding: 0 1.5em; overflow-wrap: anywhere; }
 h1, h2, h3, h4, th, .caption { font-family: 'Segoe UI', Helvetica, Arial, sans-serif; }
 h1, h2, h3, h4 { line-height: 1.25; page-break-after: avoid; }
-h1 { font-size: 22pt; margin: 0 0 12pt; }
-h2 { font-size: 14pt; margin: 26pt 0 8pt; padding-bottom: 3pt; border-bottom: 1px solid #1b2130; }
-h3 { font-size: 12pt; margin: 20pt 0 6pt; color: #1d4da2; }
-h4 { font-size: 10pt; margin: 14pt 0 4pt; }
-p { margin: 0 0 6pt; }
-ul { margin: 0 0 6pt; }
+h1 { font-size: 22pt; margin-top: 0; margin-bottom: 12pt; }
+h2 { font-size: 14pt; margin-top: 26pt; margin-bottom: 8pt; padding-bottom: 3pt; border-bottom: 1px solid #1b2130; }
+h3 { font-size: 12pt; margin-top: 20pt; margin-bottom: 6pt; color: #1d4da2; }
+h4 { font-size: 10pt; margin-top: 14pt; margin-bottom: 4pt; }
+p, ul { margin-top: 0; margin-bottom: 6pt; }
 table { border-collapse: collapse; }
 tr { page-break-inside: avoid; }
 th, td { font-size: 10pt; border-bottom: 1px solid #dde1e8; }
 th { font-size: 9pt; color: #5d6880; }
 code { font: 8.5pt Consolas, 'Liberation Mono', monospace; }
+a { color: #1d4da2; text-decoration: none; }
 .caption { font-size: 10pt; color: #5d6880; }
 .outcome { font-size: 13pt; margin-bottom: 12pt; }
 .caution { color: #8a5a00; }

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from studio.proof.markup import Html, bullets, facts, joined, page, table, tag
 from studio.proof.record import Act, ReviewRecord, when_and_zone
-from studio.proof.report_acts import about_act
+from studio.proof.report_acts import about_act, what_and_why
 from studio.records.base import now
 from studio.records.terms import Terms
 from studio.review.events import Edited
@@ -73,7 +73,7 @@ def _outcome(record: ReviewRecord, acts: list[Act]) -> Html:
     later = (step.payload.type for step in record.steps[last.sequence :] if step.payload)
     since = " The review has since been reopened." * ("round_opened" in later)
     since = since or " That is not the final approval." * (acts[-1].attestation is None)
-    done = tag("b", last.summary.partition(": ")[0])
+    done = tag("b", what_and_why(record, acts[-1])[0])
     return joined(done, f", by {last.actor.name} on {when_and_zone(last.created_at)}.{since}")
 
 

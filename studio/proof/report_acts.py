@@ -12,7 +12,7 @@ from studio.records.base import StorageRef
 from studio.records.findings import FindingDispositionKind
 from studio.records.notes import Rationale
 from studio.records.ports import APPROVALS, Group
-from studio.records.routing import OmissionReason, ReviewRouteReceipt
+from studio.records.routing import OmissionReason, ReviewRouteReceipt, ReviewStudioSubmissionEnvelope, TerminalDecision
 from studio.review.events import Decided, Delivery, DeliveryStepped, SignedOff
 from studio.store.store import hash_of
 from studio.wording import listed, shortened
@@ -35,9 +35,7 @@ _OMISSIONS: dict[OmissionReason, str] = {
 
 def about_act(record: ReviewRecord, act: Act, number: int, findings: Mapping[str, str]) -> Html:
     heading, payload, attestation, sheet = act
-    done, _, reason = heading.summary.partition(": ")
-    if isinstance(payload, SignedOff):
-        reason = _reason(record, payload.rationale_ref)
+    done, reason = what_and_why(record, act)
     decided = payload if isinstance(payload, Decided) else None
     companions = sheet.companions if sheet and decided else ()
     return joined(
@@ -52,7 +50,7 @@ def about_act(record: ReviewRecord, act: Act, number: int, findings: Mapping[str
                 "Reason given": reason,
                 "Form": MODE_NAMES[sheet.choice.mode] if sheet and decided else "",
                 "File’s fingerprint": _file(record, payload.version_ref),
-                **{f"With the {each.name}": _file(record, each.ref) for each in companions},
+                **{each.name.capitalize(): _file(record, each.ref) for each in companions},
                 "Attestation’s seal": tag("code", attestation.content_hash) if attestation else "",
             }
         ),
@@ -60,6 +58,17 @@ def about_act(record: ReviewRecord, act: Act, number: int, findings: Mapping[str
         _rulings(record, attestation.finding_decisions_ref, findings) if attestation else "",
         _deliveries(record, decided, sheet) if decided and decided.deliveries else "",
     )
+
+
+def what_and_why(record: ReviewRecord, act: Act) -> tuple[str, str]:
+    summary, payload = act.heading.summary, act.payload
+    if isinstance(payload, SignedOff):
+        return summary, _reason(record, payload.rationale_ref)
+    if payload.action == "reject_stop":  # Its reason is otherwise only in a package.
+        return summary.partition(": ")[::2]
+    envelope = record.read(ReviewStudioSubmissionEnvelope, payload.envelope_ref)
+    rationale = record.read(TerminalDecision, envelope.terminal_decision_ref).rationale
+    return (summary.removesuffix(f": {rationale.text}"), rationale.text) if rationale else (summary, "")
 
 
 def is_withdrawn(record: ReviewRecord, act: Act) -> bool:
@@ -83,10 +92,10 @@ def _reason(record: ReviewRecord, ref: StorageRef | None) -> str:
 
 
 def _shown(sheet: Sheet) -> Html:
-    lines = [
-        joined(tag("b", "Warning: ", style="caution") if each.tone != "fine" else "", each.text) for each in sheet.lines
-    ]
-    return joined(tag("h4", "What was shown beforehand"), bullets(*lines)) if lines else joined()
+    warnings = [each.text for each in sheet.lines if each.tone != "fine"]
+    others = [each.text for each in sheet.lines if each.tone == "fine"]
+    groups = {"Warnings shown beforehand": warnings, "Also shown" if warnings else "Shown beforehand": others}
+    return joined(*(joined(tag("h4", title), bullets(*lines)) for title, lines in groups.items() if lines))
 
 
 def _rulings(record: ReviewRecord, ref: StorageRef | None, findings: Mapping[str, str]) -> Html:
@@ -113,7 +122,7 @@ def _deliveries(record: ReviewRecord, decided: Decided, sheet: Sheet | None) -> 
             (
                 f"Saved as “{each.files[0].name}”" if to.kind == "file" else to.name,
                 listed(what, capital=True) if each.parcel_ref else "Nothing",
-                _left_out(record, each) or "Nothing that was offered",
+                _left_out(record, each) or "Nothing that was chosen",
                 _fate(record, each),
             )
         )

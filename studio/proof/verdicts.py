@@ -12,15 +12,15 @@ from studio.proof.archive import AlteredError, is_record
 from studio.proof.checking import check_record
 from studio.proof.nearest import QUICK, THOROUGH, Approval, Search, differences, search
 from studio.proof.record import ReviewRecord, when_and_zone
-from studio.proof.report_acts import is_withdrawn
+from studio.proof.report_acts import is_withdrawn, what_and_why
 from studio.records.ports import APPROVALS
-from studio.returns import ReportKind, ReturnReport
+from studio.returns import ReportKind, ReportLine, ReturnReport
 from studio.review.log import Log
 from studio.review.state import Decision
 from studio.review.summary import OUTCOMES
 from studio.store import listings
 from studio.store.store import Store, hash_of, ref_of
-from studio.wording import counted
+from studio.wording import counted, quoted
 
 DIFFERENCE_NAMES: dict[ReportKind, str] = {
     "untracked": "Changed without tracking",
@@ -49,6 +49,11 @@ class Verdict:
     @property
     def passes(self) -> bool:
         return self.kind in ("intact", "approved")
+
+
+def clause_of(line: ReportLine) -> str:
+    place = line.anchor.place if line.anchor else ""
+    return f"Clause {place}" if place[:1].isdigit() else place
 
 
 def judge(store: Store | None, data: bytes, name: str, opener: Opener, *, quickly: bool = False) -> Verdict:
@@ -108,9 +113,12 @@ def _contents(record: ReviewRecord) -> Iterator[str]:
     acts = list(record.acts())
     for act in acts:
         heading, later = act.heading, " It was later rejected." * is_withdrawn(record, act)
+        done, reason = what_and_why(record, act)
         yield (
-            f"{heading.actor.name}, {when_and_zone(heading.created_at)}: {heading.summary.rstrip('.')} "
+            f"{heading.actor.name}, {when_and_zone(heading.created_at)}: {done} "
             f"(file {hash_of(act.payload.version_ref)[:12]}…).{later}"
+            + f" Reason: {quoted(reason, 200)}"
+            * bool(reason)
         )
     if not acts:
         yield "Nothing had been decided."

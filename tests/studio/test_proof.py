@@ -323,7 +323,7 @@ def test_another_file_is_told_from_the_nearest_approved_version(start, tmp_path,
     path, data = tmp_path / "signed copy.docx", out.read_bytes()
     status, said = verified(capsys, path, edited(data, "30 days", "90 days"))
     assert (status, "resembles version 1 of “draft”" in said) == (1, True)
-    assert said.splitlines()[-1] == "  2: Changed without tracking: “30” → “90”"
+    assert said.splitlines()[-1] == "  Clause 2: Changed without tracking: “30” → “90”"
     for other, message in (
         (zipped(dict(reversed(parts_of(data).items()))), "The wording and the comments are the same"),
         (docx("A recipe for soup, with leeks and potatoes"), "Nothing that was approved on this computer resembles"),
@@ -331,6 +331,20 @@ def test_another_file_is_told_from_the_nearest_approved_version(start, tmp_path,
     ):
         status, said = verified(capsys, path, other)
         assert (status, message in said) == (1, True), said
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("not be", "be"),
+        ("not be", "not ever be"),
+        ("for delay", "for any delay"),
+        ("<w:r>", "<w:r><w:rPr><w:vanish/></w:rPr>"),
+    ],
+)
+def test_an_edit_hidden_in_or_beside_a_pending_change_is_a_difference(start, store, tmp_path, old, new):
+    approve(start(docx(*CLAUSES, "5. It will {+not be liable+} for delay.")), out := tmp_path / "out.docx")
+    assert judge(store, edited(out.read_bytes(), old, new), "out.docx", open_artifact).differences.lines
 
 
 def test_only_a_few_approved_files_are_read_and_the_verdict_says_so(start, store, tmp_path):

@@ -87,7 +87,7 @@ def test_a_dropped_lookalike_offers_its_differences_and_to_open_it(approved, stu
 
 def test_an_unrelated_document_simply_opens_and_another_kind_of_file_does_not(approved, studio, tmp_path):
     drop(studio, tmp_path / "scan.pdf", b"%PDF-1.7")
-    assert "“scan.pdf” is not an approved file. It cannot be opened" in said(studio)
+    assert "Not an approved file scan.pdf It cannot be opened" in said(studio)
     studio.press("Close")
     drop(studio, tmp_path / "soup.docx", docx("A recipe for soup, with leeks and potatoes"))
     assert (studio.dialog(), studio.context.state.title) == (None, "soup")

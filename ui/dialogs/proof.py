@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFileDialog, QWidget
 from native.formats import open_artifact
 from studio.gate.delivery import free_path
 from studio.proof.export import export_record
-from studio.proof.verdicts import DIFFERENCE_NAMES, Verdict, with_differences
+from studio.proof.verdicts import DIFFERENCE_NAMES, Verdict, clause_of, with_differences
 from studio.returns import ReportLine
 from surfaces import palette
 from ui.card_layout import Card, Run, byline
@@ -26,6 +26,7 @@ from ui.widgets import STRETCH, Item, Label, button, column, frame, row, tell
 if TYPE_CHECKING:
     from ui.proof_actions import ProofActions
 
+_MOST_UNSCROLLED = 6  # Lines.
 _TITLES = {
     "intact": ("The record is intact", "fine"),
     "altered": ("The record has been altered", "error"),
@@ -109,7 +110,8 @@ class VerdictDialog(Dialog):
         super().__init__(actions.window, title)
         self.setMinimumWidth(660)
         self._actions, self._path, self._data, self.verdict = actions, path, data, verdict
-        items: list[Item] = [Label(verdict.headline, role, wrap=True)]
+        only_repeats_title = verdict.kind in ("approved", "unapproved", "unreadable")
+        items: list[Item] = [Label(path.name if only_repeats_title else verdict.headline, role, wrap=True)]
         items += [Label(each, wrap=True) for each in verdict.lines]
         if verdict.final_hash:
             advice = "Compare this with the one that the sender gave you separately. A record made anew has another."
@@ -117,8 +119,10 @@ class VerdictDialog(Dialog):
         self.cards = CardList("Differences")
         lines = verdict.differences.lines if verdict.differences else ()
         self.cards.set_cards(len(lines), lambda index: _card(lines[index]))
-        self.cards.setFixedHeight(min(320, 30 + 70 * len(lines)))
-        self.lay_out(*items, below=[self.cards] if lines else [row()], confirm="Close", can_cancel=False)
+        self.cards.setFixedHeight(min(320, 10 + 62 * len(lines)))
+        items += [frame("card", column(self.cards, margins=(5, 5)))] if lines else []
+        scrolling = [row()] if len(verdict.lines) > _MOST_UNSCROLLED else []
+        self.lay_out(*items, below=scrolling, confirm="Close", can_cancel=False)
         self._add_offers()
         self.fit()
 
@@ -168,7 +172,7 @@ def _card(line: ReportLine) -> Card:
     kind = Run(f"{DIFFERENCE_NAMES[line.kind]}  ", "small bold", colour)
     return Card(
         [
-            [kind, byline(line.anchor.place if line.anchor else "", line.author)],
+            [kind, byline(clause_of(line), line.author)],
             [Run(line.description)] if line.description else [],
             around(line.anchor, redline(line.before, line.after, colour)),
         ],
