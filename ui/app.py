@@ -1,4 +1,4 @@
-"""Starting the window, or handing a file to the one that is already running."""
+"""Starting the window, or handing a file or a review to the one that is already running."""
 
 import gc
 import os
@@ -19,6 +19,7 @@ from ui.window import MainWindow
 from ui.workbench import Workbench
 
 _WAIT_MILLISECONDS = 5000
+_REVIEW = "review:"  # Leads an id that is handed over. No absolute path begins so.
 
 
 def application(theme: Theme = "system") -> QApplication:
@@ -33,7 +34,8 @@ def application(theme: Theme = "system") -> QApplication:
     return result
 
 
-def run_window(path: Path | None) -> int:
+def run_window(subject: Path | str | None) -> int:
+    """`subject` is a file, or a review's id."""
     if system.lacks_display():
         raise UserError("There is no screen to open the window on. See “review-studio --help” for the commands.")
     app, folder = application(), settings.home()
@@ -48,10 +50,12 @@ def run_window(path: Path | None) -> int:
     lock = QLockFile(str(folder / "window.lock"))
     lock.setStaleLockTime(0)  # Stale only once its process is gone.
     try:
-        if not lock.tryLock(0) and _hand_over(channel, path):
+        if not lock.tryLock(0) and _hand_over(channel, subject):
             return 0
-        if path:
-            bench.open_file(path)  # Read while the window is being built.
+        if isinstance(subject, Path):
+            bench.open_file(subject)  # Read while the window is being built.
+        elif subject:
+            bench.open_review(subject)
         MainWindow(bench, windows).show()
         _listen(channel, app, windows)
         gc.freeze()  # Spares every later collection a walk through Qt's and pydantic's objects.
@@ -64,12 +68,13 @@ def run_window(path: Path | None) -> int:
         lock.unlock()
 
 
-def _hand_over(channel: str, path: Path | None) -> bool:
+def _hand_over(channel: str, subject: Path | str | None) -> bool:
+    message = subject.absolute() if isinstance(subject, Path) else _REVIEW + subject if subject else ""
     socket, deadline = QLocalSocket(), QDeadlineTimer(_WAIT_MILLISECONDS)
     while not deadline.hasExpired():  # The first window may still be starting.
         socket.connectToServer(channel)
         if socket.waitForConnected(_WAIT_MILLISECONDS):
-            socket.write(os.fsencode(path.absolute()) + b"\0" if path else b"\0")
+            socket.write(os.fsencode(message) + b"\0")
             socket.flush()
             socket.waitForDisconnected(_WAIT_MILLISECONDS)
             return True
@@ -87,10 +92,8 @@ def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
         message = bytes(socket.peek(socket.bytesAvailable()).data())
         if message.endswith(b"\0"):
             socket.disconnectFromServer()
-            if windows and message[:-1]:
-                windows[-1].open_file(Path(os.fsdecode(message[:-1])))
             if windows:
-                windows[-1].come_forward()
+                _show(os.fsdecode(message[:-1]), windows).come_forward()
 
     def accept() -> None:
         socket = server.nextPendingConnection()
@@ -98,3 +101,19 @@ def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
         socket.disconnected.connect(socket.deleteLater)
 
     server.newConnection.connect(accept)
+
+
+def _show(message: str, windows: list[MainWindow]) -> MainWindow:
+    """Gives the window that has what was handed over."""
+    if not message.startswith(_REVIEW):
+        if message:
+            windows[-1].open_file(Path(message))
+        return windows[-1]
+    review_id = message.removeprefix(_REVIEW)
+    if showing := next(
+        (each for each in windows if each.context.is_open() and each.context.state.id == review_id), None
+    ):
+        return showing
+    free = next((each for each in windows if not (each.context.is_open() or each.bench.busy)), None)
+    (window := free or windows[-1].another()).bench.open_review(review_id)
+    return window

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -12,7 +13,7 @@ from typing import NoReturn
 from studio.errors import UserError
 from studio.files import read_file
 
-BAD_INPUT = 2
+BAD_INPUT, TIMED_OUT, INTERRUPTED = 2, 3, 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,11 +24,12 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> tuple[_Parser, set[str]]:
     parser = _Parser(
         prog="review-studio",
-        usage="review-studio [FILE]\n       review-studio COMMAND ...",
+        usage="review-studio [FILE | --review ID]\n       review-studio COMMAND ...",
         description="With no command, opens the window, on FILE if one is given.",
-        epilog="Exit codes: 0 done, 1 verification failed, 2 bad input.",
+        epilog="Exit codes: 0 done, 1 verification failed, 2 bad input, 3 wait timed out, 130 interrupted.",
     )
     parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--review", metavar="ID", help="open the window on this review")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="review-studio")
 
     def command(name: str, target: str, summary: str, *, takes_file: bool = False) -> argparse.ArgumentParser:
@@ -69,8 +71,39 @@ def _parser() -> tuple[_Parser, set[str]]:
     log.add_argument("--json", action="store_true", help="print a JSON array, with each decision's records")
     verify = command("verify", "store_commands:verify", "check the store, or whether FILE is an approved file")
     verify.add_argument("file", type=Path, nargs="?", metavar="FILE")
+    _add_pipeline_commands(command)
     command("self-test", "self_test:run", "run the main job on the sample, offscreen, in a temporary store")
     return parser, set(commands.choices)
+
+
+def _add_pipeline_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    submit = command("submit", "pipeline_commands:submit", "queue a draft for review and print its id", takes_file=True)
+    submit.add_argument("--key", metavar="K", help="the same key gives the same review")
+    submit.add_argument("--policy", type=Path, metavar="F", help="a SubmissionPolicy, in JSON")
+    submit.add_argument("--open", action="store_true", help="show it in the window")
+    submit.add_argument("--earlier", type=Path, action="append", default=[], metavar="F", help="an earlier draft")
+    wait = command("wait", "pipeline_commands:wait", "wait for a decision, and print what was sent back as JSON")
+    wait.add_argument("--timeout", type=float, metavar="S", help="give up after so many seconds, with exit code 3")
+    wait.add_argument("-o", "--output", type=Path, metavar="DIR", help="write each parcel to a folder in this one")
+    reply = command("reply", "pipeline_commands:reply", "return a new draft, findings, sources or a message")
+    reply.add_argument("--draft", type=Path, metavar="F", help="a new draft, which the lawyer may take or leave")
+    reply.add_argument("--base", metavar="REF", help="the version that the draft was made from: sha256:HASH")
+    reply.add_argument("--claims", type=Path, metavar="F", help="what the draft does about each request, in JSON")
+    reply.add_argument("--message", default="", metavar="TEXT", help="a message to the lawyer")
+    for each in (wait, reply):
+        each.add_argument("id", metavar="ID")
+    for each in (submit, reply):
+        each.add_argument("--findings", type=Path, metavar="F", help="an EvaluationResult, in JSON")
+        each.add_argument("--source", type=Path, action="append", default=[], metavar="F", help="a file it relies on")
+    schema = command("schema", "pipeline_commands:schema", "print the JSON Schema of every record, or of one")
+    schema.add_argument("name", nargs="?", metavar="NAME")
+    serve = command("mcp", "pipeline_commands:mcp", "serve MCP on standard input and output")
+    for each, default in ((submit, None), (serve, "An agent")):
+        each.add_argument("--caller", default=default, metavar="NAME", help="the sender, as the lawyer is to see it")
+
+
+def one_line(error: UserError) -> str:
+    return " ".join(str(error).splitlines()) + f" [{error.code}]" * bool(error.code)
 
 
 def main(arguments: list[str]) -> int:
@@ -87,8 +120,10 @@ def main(arguments: list[str]) -> int:
         if sys.stdout:
             sys.stdout.flush()
     except UserError as error:
-        print(" ".join(str(error).splitlines()), file=sys.stderr)
+        print(one_line(error), file=sys.stderr)
         return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except MemoryError:
         print("The file is too large for the memory available. Split it, or allow more memory.", file=sys.stderr)
         return BAD_INPUT
@@ -105,16 +140,22 @@ def _dispatch(arguments: list[str]) -> int:
     if not arguments or (looks_like_file and first not in names and not first.startswith("-")):
         if arguments and not os.path.lexists(first):
             read_file(Path(first))  # Says so on the terminal, rather than open a window to say it.
-        gc.disable()  # Until the window is up.
-        from ui.app import run_window
-
-        return run_window(Path(first) if arguments else None)
+        return _open_window(Path(first) if arguments else None)
     options = parser.parse_args(arguments)
     if options.version:
         from importlib.metadata import version
 
         print(version("legal-review-studio"))
         return 0
+    if options.review is not None:
+        return _open_window(options.review.strip().lower())
     module, function = options.target.split(":")
     status: int = getattr(import_module(f"ui.{module}"), function)(options)
     return status
+
+
+def _open_window(subject: Path | str | None) -> int:
+    gc.disable()  # Until the window is up.
+    from ui.app import run_window
+
+    return run_window(subject)

@@ -1,9 +1,11 @@
 """All that another program can do: submit a draft, collect what was routed to it, and reply. It decides nothing."""
 
 import secrets
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
+from studio import system
 from studio.artifact import Opener
 from studio.errors import OvertakenError, UserError
 from studio.files import sha256
@@ -14,10 +16,10 @@ from studio.gate.routing import barred
 from studio.modules.candidates import take_candidate
 from studio.modules.compatibility import check_connection, known_routes
 from studio.modules.roles import CALLERS_ROUTES
-from studio.records.base import Model, StorageRef
+from studio.records.base import StorageRef, now
 from studio.records.destinations import CALLER, Clearance, Destination
 from studio.records.findings import EvaluationResult
-from studio.records.inputs import Reply, SubmissionPolicy
+from studio.records.inputs import Reply, Status, SubmissionPolicy
 from studio.records.ports import CARRIES, REJECTED_SIGNAL
 from studio.records.routing import Parcel
 from studio.records.terms import Terms
@@ -25,13 +27,13 @@ from studio.review.dispatches import Dispatch
 from studio.review.evaluations import Sender, take_result
 from studio.review.events import DeliveryStepped
 from studio.review.log import Log
-from studio.review.review import Origin, Review
+from studio.review.review import Origin, Review, printable
 from studio.review.sources import Offered, add_context, safe_name
 from studio.review.versions import reopen
 from studio.store.store import Store, ref_of
 
-Result = TypeVar("Result")
-_ATTEMPTS = 20
+POLL_SECONDS = 0.05
+_ATTEMPTS, _LONGEST_NAME = 20, 120
 
 
 class Submission(NamedTuple):
@@ -44,34 +46,26 @@ class Submission(NamedTuple):
     source_path: str = ""
 
 
-class Status(Model):
-    """What was decided is told only by the parcels, and so only if it was routed to the caller."""
-
-    review_id: str
-    state: Literal["pending", "decided", "expired"]
-    round: int
-    uncollected: int
-    parcels: tuple[Parcel, ...] = ()
-
-    @property
-    def has_news(self) -> bool:
-        return self.state != "pending" or self.uncollected > 0
-
-
 class Caller:
     """With no name it stands for whoever submitted each review, as the command line does for its own user."""
 
     def __init__(self, store: Store, opener: Opener, name: str | None) -> None:
-        self._store, self._opener, self._name = store, opener, name and " ".join(name.split())[:120]
+        self._store, self._opener, self._name = store, opener, name and " ".join(printable(name).split())
+        self._last: Review | None = None
+        if self._name is not None and not 0 < len(self._name) <= _LONGEST_NAME:
+            raise UserError(f"A caller’s name must have from 1 to {_LONGEST_NAME} characters.")
 
     def submit(self, submission: Submission) -> str:
         """Gives the review's id. All of it is stored or none, and once only for one key."""
         name, key = self._name or "A pipeline", submission.key
+        if key is not None and not key.strip():
+            raise UserError("The key is empty. Give one that names this draft, or none.")
         review_id = secrets.token_hex(5) if key is None else sha256(repr((name, key)).encode())[:10]
         policy = submission.policy or SubmissionPolicy()
         origin = Origin(
             safe_name(submission.name),
-            submission.source_path,
+            printable(path := submission.source_path),
+            path and system.download_marker(Path(path)),
             terms=_terms(policy, review_id),
             submitter=_destination(name, policy),
         )
@@ -81,12 +75,9 @@ class Caller:
             try:
                 with review.together():
                     review.begin(submission.data, origin)
-                    if submission.findings:
-                        take_result(
-                            review,
-                            submission.findings.but(artifact_version_ref=review.state.current.ref),
-                            Sender(CALLER, name),
-                        )
+                    if found := submission.findings:
+                        seen = found.artifact_version_ref or review.state.current.ref
+                        take_result(review, found.but(artifact_version_ref=seen), Sender(CALLER, name))
                     add_context(review, submission.context, "review_context_in")
                 return review_id
             except OvertakenError:
@@ -104,35 +95,30 @@ class Caller:
 
     def collect(self, review_id: str) -> Status:
         """With the parcels of this round and any not collected before. Each first collection is recorded."""
-
-        def attempt(review: Review) -> Status:
-            state, status = review.state, _status(review)
-            due = [
-                each
-                for each in _routed(review)
-                if each.status == "waiting" or (state.sealed and each.event.session_id == state.session_id)
-            ]
-            parcels = tuple(review.log.read_record(Parcel, each.delivery.parcel_ref or "") for each in due)
-            with review.together():
-                for each in due:
-                    if each.status == "waiting":
-                        review.record(
-                            DeliveryStepped(type="delivered", delivery_id=each.delivery.id),
-                            "Collected what was sent to it",
-                        )
-            return status.but(parcels=parcels)
-
         sweep(self._store, self._opener)
-        return self._retried(review_id, attempt)
+        return _retried(self._load(review_id), _collect)
+
+    def poll(self, review_id: str) -> Iterator[Status]:
+        """Each step is one look, which costs little while nothing happens. It collects as soon as there is news."""
+        stamp, review = self._store.stamp(), self._load(review_id)
+        while True:
+            is_due = (due_at := review.state.due_at) is not None and due_at <= now()
+            if is_due:  # There may be no window to act on it.
+                sweep(self._store, self._opener)
+            if (latest := self._store.stamp()) != stamp or is_due:
+                stamp = latest
+                review.catch_up()
+            status = _status(review)
+            yield _retried(review, _collect) if status.has_news else status
 
     def file(self, review_id: str, ref: StorageRef) -> tuple[str, bytes]:
-        """The name and bytes of a file in one of the caller's parcels."""
+        """The name and bytes of a file in a parcel that was collected, so that nothing leaves unrecorded."""
         review = self._load(review_id)
         for dispatch in _routed(review):
             for each in dispatch.delivery.files:
-                if each.ref == ref:
+                if each.ref == ref and dispatch.status == "delivered":
                     return each.name, review.log.read_ref(ref)
-        raise UserError(f"No file “{ref}” was sent to you in review {review_id}.")
+        raise UserError(f"No file “{ref}” is in the packages that you fetched from review {review_id}.")
 
     def reply(
         self,
@@ -145,6 +131,9 @@ class Caller:
         """Any of a new draft, an evaluator's result, sources and a message. All of it is stored, or none."""
         if draft is None and findings is None and not context and not reply.message.strip():
             raise UserError("There is nothing in this reply. Give a draft, findings, a source or a message.")
+
+        if draft is None and reply.claims:
+            raise UserError("Claims say what a new draft does. Give the draft with them.")
 
         def attempt(review: Review) -> Status:
             submitter = review.state.opened.submitter
@@ -162,27 +151,47 @@ class Caller:
                     add_context(review, [message], "module_reply_in")
             return _status(review)
 
-        return self._retried(review_id, attempt)
+        return _retried(self._load(review_id), attempt)
 
     def _load(self, review_id: str) -> Review:
         """Another caller's review is as if it were not there."""
-        log = Log.read(self._store, review_id) if self._store.head(review_id) else None
+        head = self._store.head(review_id := printable(review_id).strip().lower())
+        if head and self._last and self._last.log.head == head[0]:
+            return self._last
+        log = Log.read(self._store, review_id) if head else None
         submitter = log.state.opened.submitter if log else None
         if log is None or submitter is None or self._name not in (None, submitter.name):
             raise UserError(f"There is no review “{review_id}” that you submitted. Use the id that submitting gave.")
-        review = Review(log, self._opener, submitter.name)
+        self._last = review = Review(log, self._opener, submitter.name)
         review.is_module = True
         return review
 
-    def _retried(self, review_id: str, attempt: Callable[[Review], Result]) -> Result:
-        """The window may be writing to the same review."""
-        review = self._load(review_id)
-        for _ in range(_ATTEMPTS):
-            try:
-                return attempt(review)
-            except OvertakenError:
-                review.catch_up()
-        return attempt(review)
+
+def _retried(review: Review, attempt: Callable[[Review], Status]) -> Status:
+    """The window may be writing to the same review."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return attempt(review)
+        except OvertakenError:
+            review.catch_up()
+    return attempt(review)
+
+
+def _collect(review: Review) -> Status:
+    state, status = review.state, _status(review)
+    due = [
+        each
+        for each in _routed(review)
+        if each.status == "waiting" or (state.sealed and each.event.session_id == state.session_id)
+    ]
+    parcels = tuple(review.log.read_record(Parcel, each.delivery.parcel_ref or "") for each in due)
+    with review.together():
+        for each in due:
+            if each.status == "waiting":
+                review.record(
+                    DeliveryStepped(type="delivered", delivery_id=each.delivery.id), "Collected what was sent to it"
+                )
+    return status.but(parcels=parcels)
 
 
 def _routed(review: Review) -> list[Dispatch]:

@@ -1,4 +1,4 @@
-"""What other programs hand to a review."""
+"""What other programs hand to a review, and what they are told of it."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -8,6 +8,7 @@ from pydantic import Field
 from studio.records.base import LifecycleActorEnvelope, Model, Record, StorageRef, TaintClass
 from studio.records.destinations import Clearance, Receiver
 from studio.records.findings import Words
+from studio.records.routing import Parcel
 from studio.records.terms import Terms
 
 ClosureStatus = Literal["addressed", "partially_addressed", "not_addressed", "superseded", "unable_to_address"]
@@ -43,6 +44,26 @@ class Reply(Model):
     message: Annotated[str, Field(max_length=200_000)] = ""
     claims: Annotated[tuple[Claim, ...], Field(max_length=10_000)] = ()
     taint: tuple[TaintClass, ...] = ()
+
+
+class Claims(Model):
+    """A file of claims."""
+
+    claims: tuple[Claim, ...]
+
+
+class Status(Model):
+    """What was decided is told only by the parcels, and so only if it was routed to the caller."""
+
+    review_id: str
+    state: Literal["pending", "decided", "expired"]
+    round: int
+    uncollected: int
+    parcels: tuple[Parcel, ...] = ()
+
+    @property
+    def has_news(self) -> bool:
+        return self.state != "pending" or self.uncollected > 0
 
 
 class ReviewStudioMutationPrecondition(Record):

@@ -11,7 +11,7 @@ from studio.quotes import Quotes
 from studio.records.base import LifecycleActorEnvelope, StorageRef, new_id
 from studio.records.destinations import SAVED_FILE
 from studio.records.findings import MOST_FINDINGS, EvaluationFinding, EvaluationResult
-from studio.records.reading import json_of, validated
+from studio.records.reading import input_of, validated
 from studio.review.events import Assessment, Evaluated
 from studio.review.log import Entry
 from studio.review.margins import FOUND
@@ -28,8 +28,13 @@ class Sender(NamedTuple):
 
 
 def read_result(data: bytes, name: str) -> EvaluationResult:
-    found = json_of(data, name)
-    return validated(EvaluationResult, {"findings": found} if isinstance(found, list) else found, name)
+    found = input_of(data, name, "findings")
+    result = validated(EvaluationResult, found, name)
+    # Unknown fields are ignored, so a quote put beside the message would otherwise lose its place unnoticed.
+    for index, each in enumerate(found["findings"]):
+        if "quote" in each and "anchor" not in each:
+            raise UserError(f"“{name}” cannot be used: findings[{index}].quote belongs inside its “anchor”. Move it.")
+    return result
 
 
 def take_result(review: Review, result: EvaluationResult, sender: Sender) -> Evaluated:
