@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, QLockFile, QThread
+from PySide6.QtCore import QDeadlineTimer, QLockFile, QObject, QThread
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
@@ -39,7 +39,6 @@ def run_window(subject: Path | str | None) -> int:
     if system.lacks_display():
         raise UserError("There is no screen to open the window on. See “review-studio --help” for the commands.")
     app, folder = application(), settings.home()
-    channel = f"review-studio-{sha256(os.fsencode(folder))[:16]}"
     try:
         bench = Workbench(folder)
     except UserError as error:  # Started from an icon, there is no terminal to tell.
@@ -50,14 +49,14 @@ def run_window(subject: Path | str | None) -> int:
     lock = QLockFile(str(folder / "window.lock"))
     lock.setStaleLockTime(0)  # Stale only once its process is gone.
     try:
-        if not lock.tryLock(0) and _hand_over(channel, subject):
+        if not lock.tryLock(0) and _hand_over(_channel(folder), subject):
             return 0
         if isinstance(subject, Path):
             bench.open_file(subject)  # Read while the window is being built.
         elif subject:
             bench.open_review(subject)
         MainWindow(bench, windows).show()
-        _listen(channel, app, windows)
+        listen(folder, app, windows)
         gc.freeze()  # Spares every later collection a walk through Qt's and pydantic's objects.
         gc.enable()
         return app.exec()
@@ -66,6 +65,10 @@ def run_window(subject: Path | str | None) -> int:
             window.shut_down()
         bench.close()
         lock.unlock()
+
+
+def _channel(folder: Path) -> str:
+    return f"review-studio-{sha256(os.fsencode(folder))[:16]}"
 
 
 def _hand_over(channel: str, subject: Path | str | None) -> bool:
@@ -82,9 +85,10 @@ def _hand_over(channel: str, subject: Path | str | None) -> bool:
     return False
 
 
-def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
-    QLocalServer.removeServer(channel)  # Left behind by a crash.
-    server = QLocalServer(app)
+def listen(folder: Path, owner: QObject, windows: list[MainWindow]) -> None:
+    """Takes what later launches hand over, for as long as `owner` lives."""
+    QLocalServer.removeServer(channel := _channel(folder))  # Left behind by a crash.
+    server = QLocalServer(owner)
     server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
     server.listen(channel)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from pydantic_core import PydanticSerializationError
 
 from studio.errors import UserError
 from studio.files import MEGABYTE
@@ -49,7 +50,11 @@ def json_of(data: bytes, name: str, to_object: Callable[[list[tuple[str, object]
 
 def validated(kind: type[Read], data: object, name: str) -> Read:
     try:
-        return kind.model_validate(data)
+        record = kind.model_validate(data)
+        record.model_dump_json()  # JSON can spell half of a character, which cannot be stored.
+        return record
+    except PydanticSerializationError:
+        raise UserError(f"“{name}” holds half of a character, such as \\ud83d. Remove it.") from None
     except ValidationError as error:
         first = error.errors()[0]
         field = "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in first["loc"]).lstrip(".")
