@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, groupby, islice
+from typing import NamedTuple, Self
 
 from rapidfuzz import fuzz
 
@@ -17,12 +18,25 @@ _QUOTE_MARKS = str.maketrans("‘’“”", "''\"\"")
 _ALIKE = _QUOTE_MARKS | str.maketrans("‐‑–—İς", "----iσ")  # The last two would upset `lower`.
 _GAPS = re.compile(f"[\\s{OBJECT}\u00ad\u200b]+")
 _CLAUSE_NUMBER = re.compile(r"\s*\(?\w{1,4}(?:\.\w{1,3})*[.)]?\s+")
-_MOST_COPIES, _CLEAR_LEAD = 200, 15
+_MOST_COPIES, _CONTEXT = 200, 48
+_CLEAR_LEAD, _WHOLE_WORDS = 15, 20  # In points of agreement.
 
 
 def _solid(text: str) -> str:
     """Without spaces, case or the shape of quotation marks, none of which a quoter keeps reliably."""
     return _GAPS.sub("", text).translate(_ALIKE).lower().translate(_ALIKE)
+
+
+class _Wanted(NamedTuple):
+    words: str
+    before: str
+    after: str
+    place: str
+
+    @classmethod
+    def of(cls, quoted: QuotedPlace) -> Self:
+        before, after = _solid(quoted.prefix)[-_CONTEXT:], _solid(quoted.suffix)[:_CONTEXT]
+        return cls(_solid(quoted.quote), before, after, quoted.place.strip().rstrip("."))
 
 
 class Quotes:
@@ -33,22 +47,43 @@ class Quotes:
 
     def anchor(self, quoted: QuotedPlace) -> TextAnchor:
         """It is detached if the words are not there, or could be any of several copies."""
-        copies = list(islice(self._copies(quoted.quote), _MOST_COPIES))
-        if not copies and (
-            number := _CLAUSE_NUMBER.match(quoted.quote)
-        ):  # Printed text has numbers that the file has not.
-            rest = self._copies(quoted.quote[number.end() :])
-            copies = [each for each in islice(rest, _MOST_COPIES) if self._has_label(each[0], number[0].strip())]
-        scored = sorted(((self._agreement(each, quoted), each) for each in copies), reverse=True) if copies[1:] else []
-        if copies and not (scored and scored[0][0] - scored[1][0] < _CLEAR_LEAD):
-            start, end = scored[0][1] if scored else copies[0]
-            return anchor_at(self._content, (self._position(start), self._position(end - 1) + 1))
+        wanted = _Wanted.of(quoted)
+        copies = self._contenders(wanted)
+        if not copies and (number := _CLAUSE_NUMBER.match(quoted.quote)):
+            # Printed text has numbers that the file has not.
+            rest = self._copies(_solid(quoted.quote[number.end() :]))
+            copies = [each for each in rest if self._has_label(each[0], number[0].strip())]
+        if best := self._clear_best(copies, wanted):
+            return anchor_at(self._content, (self._position(best[0]), self._position(best[1] - 1) + 1))
         return TextAnchor(start=0, end=0, **quoted.model_dump(), status="ambiguous" if copies else "lost")
 
-    def _copies(self, quote: str) -> Iterator[Range]:
-        wanted, at = _solid(quote), -1
-        while wanted and (at := self._text.find(wanted, at + 1)) >= 0:
-            yield at, at + len(wanted)
+    def _copies(self, words: str, before: str = "", after: str = "") -> Iterator[Range]:
+        whole, at = before + words + after, -1
+        while words and (at := self._text.find(whole, at + 1)) >= 0:
+            yield at + len(before), at + len(before) + len(words)
+
+    def _contenders(self, wanted: _Wanted) -> list[Range]:
+        """Of a quote with too many copies to weigh, those that agree in every detail, if any do."""
+        copies = list(islice(self._copies(wanted.words), _MOST_COPIES + 1))
+        if len(copies) <= _MOST_COPIES:
+            return copies
+        exact = self._copies(wanted.words, wanted.before, wanted.after)
+        placed = (each for each in exact if not wanted.place or self._place(each[0]) == wanted.place)
+        return list(islice(placed, _MOST_COPIES + 1)) or copies
+
+    def _clear_best(self, copies: list[Range], wanted: _Wanted) -> Range | None:
+        if not 1 < len(copies) <= _MOST_COPIES:
+            return copies[0] if len(copies) == 1 else None
+        agreements = {each: self._agreement(each, wanted) for each in copies}
+        # Finding where words end is the slow part, so it is left out for copies that it could not bring near the best.
+        least = max(agreements.values()) - _WHOLE_WORDS - _CLEAR_LEAD
+        near = {
+            each: score + _WHOLE_WORDS * self._is_whole_words(each)
+            for each, score in agreements.items()
+            if score > least
+        }
+        best, *others = sorted(near, key=near.__getitem__, reverse=True)
+        return None if others and near[best] - near[others[0]] < _CLEAR_LEAD else best
 
     def _index(self, at: int) -> int:
         return bisect_right(self._starts, at) - 1
@@ -65,14 +100,15 @@ class Quotes:
             left, reach = left - (gap.start() - reach), gap.end()
         return paragraph.start + (paragraph.final_offsets()[reach + left] if paragraph.marks else reach + left)
 
-    def _agreement(self, where: Range, quoted: QuotedPlace) -> float:
-        (start, end), before, after = where, _solid(quoted.prefix)[-48:], _solid(quoted.suffix)[:48]
-        place = self._content.place(self._content.paragraphs.starts[self._index(start)]) if quoted.place else None
+    def _place(self, at: int) -> str:
+        return self._content.place(self._content.paragraphs.starts[self._index(at)])
+
+    def _agreement(self, where: Range, wanted: _Wanted) -> float:
+        (start, end), (_, before, after, place) = where, wanted
         return (
             fuzz.ratio(before, self._text[max(0, start - len(before)) : start])
             + fuzz.ratio(after, self._text[end : end + len(after)])
-            + 100 * (place == quoted.place.strip().rstrip("."))
-            + 20 * self._is_whole_words(where)
+            + (100 if place and place == self._place(start) else 0)
         )
 
     def _is_whole_words(self, where: Range) -> bool:

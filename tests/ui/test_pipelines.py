@@ -19,7 +19,7 @@ from studio.records.ports import APPROVED, APPROVED_SIGNAL, CARRIES, REJECTED_SI
 from studio.review import notes, versions
 from studio.store.store import ref_of
 from tests.support import gate
-from tests.support.documents import text_of
+from tests.support.documents import docx, text_of
 from tests.support.pipelines import (
     LEASE,
     REVISED,
@@ -224,6 +224,16 @@ def test_findings_are_read_as_programs_write_them(store, encoding):
     Path("findings.json").write_text(text, encoding, newline="\r\n")
     (finding,) = lawyers(store, output("submit", "lease.docx", "--findings", "findings.json")).placed().findings
     assert (finding.id, finding.anchor.quote, finding.raised.assessment.finding.message) == ("7", "30 days", "Trop tôt")
+
+
+def test_a_quote_with_hundreds_of_copies_lands_on_its_own_or_on_none(store):
+    data = docx("Landlord pays the Fee monthly.", *["Fee"] * 300, "Tenant pays the Fee monthly.")
+    anchors = [{"quote": "Fee", "prefix": prefix, "suffix": " monthly"} for prefix in ("Tenant pays the ", "pays the ")]
+    _, review = gate.submitted(store, data, *(gate.finding("", anchor=each) for each in anchors))
+    assert {(each.anchor.status, each.anchor.start) for each in review.placed().findings} == {
+        ("exact", review.content.text.rindex("Fee")),
+        ("ambiguous", 0),
+    }
 
 
 @pytest.mark.parametrize(
