@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -113,6 +114,7 @@ def mcp(options: Namespace) -> int:
         pass
     from ui.mcp_server import serve
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The SDK would first wait for another line of input.
     serve(options.caller)
     return 0
 
