@@ -2,19 +2,15 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
-from studio import system
 from studio.errors import OvertakenError, UserError
-from studio.files import check_folder, read_file, sha256, write_file
+from studio.files import read_file, sha256, write_file
+from studio.gate import folders
 from studio.gate.failures import record_failure
 from studio.gate.outputs import REDLINE
-from studio.gate.parcels import PARCEL_NAME
-from studio.gate.routing import barred
-from studio.modules import registry
 from studio.records.base import SYSTEM, LifecycleActorEnvelope, StorageRef, new_id, now
 from studio.records.ports import APPROVED, APPROVED_SIGNAL
 from studio.records.terms import ReviewResumeIdempotencyRecord
@@ -65,24 +61,33 @@ def deliver_outbox(log: Log) -> None:
     """What fails stays in the outbox, in plain sight, and is reported to whatever is wired for errors."""
     tried: set[str] = set()
     while dispatch := next((each for each in log.state.dispatches.outbox if each.delivery.id not in tried), None):
-        tried.add(dispatch.delivery.id)
         try:
-            deliver(log, dispatch.delivery.id)
+            _attempt(log, dispatch)
+            tried.add(dispatch.delivery.id)
         except OvertakenError:
             log.catch_up()
-        except UserError as error:
-            record_failure(log, log.state.dispatches.by_id[dispatch.delivery.id], str(error))
+
+
+def _attempt(log: Log, dispatch: Dispatch) -> None:
+    try:
+        deliver(log, dispatch.delivery.id)
+    except OvertakenError:
+        raise
+    except UserError as error:
+        record_failure(log, log.state.dispatches.by_id[dispatch.delivery.id], str(error))
 
 
 def deliver(log: Log, delivery_id: str) -> None:
     dispatch = log.state.dispatches.by_id[delivery_id]
-    delivery = dispatch.delivery
-    if dispatch.is_owed:
-        path = _write_files(log, delivery) if delivery.destination.kind == "file" else _hand_over(log, dispatch)
-        summary = (
-            f"Saved to “{path}”" if delivery.destination.kind == "file" else f"Delivered to {delivery.destination.name}"
-        )
-        _step(log, DeliveryStepped(type="delivered", delivery_id=delivery_id, path=str(path)), summary)
+    if not dispatch.is_owed:
+        return
+    if is_withdrawn(log.state, dispatch) and not folders.has_left(dispatch):
+        _withdraw(log, dispatch, SYSTEM)
+    elif dispatch.delivery.destination.kind == "file":
+        _record_saved(log, delivery_id, _write_files(log, dispatch.delivery))
+    else:
+        stepped = DeliveryStepped(type="delivered", delivery_id=delivery_id, path=str(folders.hand_over(log, dispatch)))
+        log.append([Entry(stepped, f"Delivered to {dispatch.delivery.destination.name}", SYSTEM)], Attachments())
 
 
 def save_elsewhere(review: Review, delivery_id: str, destination: Path) -> None:
@@ -98,17 +103,16 @@ def save_elsewhere(review: Review, delivery_id: str, destination: Path) -> None:
     place = dispatch.delivery.destination.but(folder=str(destination.absolute().parent))
     path = _write_files(review.log, dispatch.delivery.but(destination=place, files=files))
     if dispatch.delivery.destination.kind == "file":
-        _step(
-            review.log, DeliveryStepped(type="delivered", delivery_id=delivery_id, path=str(path)), f"Saved to “{path}”"
-        )
+        _record_saved(review.log, delivery_id, path)
 
 
 def give_up(review: Review, delivery_id: str) -> None:
     dispatch = review.state.dispatches.by_id[delivery_id]
+    if folders.has_left(dispatch):
+        deliver(review.log, delivery_id)
+        raise UserError(f"It had already reached {dispatch.delivery.destination.name}, so it cannot be held back.")
     if dispatch.is_owed:
-        review.log.append([_withdrawal(dispatch, review.actor)], Attachments())
-        if dispatch.status == "staged":
-            shutil.rmtree(dispatch.path, ignore_errors=True)
+        _withdraw(review.log, dispatch, review.actor)
 
 
 def retry_outboxes(store: Store) -> None:
@@ -126,8 +130,16 @@ def _withdrawal(dispatch: Dispatch, actor: LifecycleActorEnvelope) -> Entry:
     return Entry(stepped, f"Withdrew what had not yet reached {dispatch.delivery.destination.name}", actor)
 
 
-def _step(log: Log, stepped: DeliveryStepped, summary: str) -> None:
-    log.append([Entry(stepped, summary, SYSTEM)], Attachments())
+def _withdraw(log: Log, dispatch: Dispatch, actor: LifecycleActorEnvelope) -> None:
+    log.append([_withdrawal(dispatch, actor)], Attachments())
+    if dispatch.delivery.destination.kind == "folder":
+        folder = Path(dispatch.path).parent if dispatch.path else Path(dispatch.delivery.destination.folder)
+        folders.remove_partials(folder, dispatch.delivery)
+
+
+def _record_saved(log: Log, delivery_id: str, path: Path) -> None:
+    stepped = DeliveryStepped(type="delivered", delivery_id=delivery_id, path=str(path))
+    log.append([Entry(stepped, f"Saved to “{path}”", SYSTEM)], Attachments())
 
 
 def _write_files(log: Log, delivery: Delivery) -> Path:
@@ -142,37 +154,6 @@ def _write_files(log: Log, delivery: Delivery) -> Path:
         if present != hash_of(outgoing.ref):
             write_file(path, log.read_ref(outgoing.ref))
     return folder / delivery.files[0].name
-
-
-def _hand_over(log: Log, dispatch: Dispatch) -> Path:
-    """By one rename, recorded beforehand. So a receiver that has taken a folder away is never given it again."""
-    delivery, staged = dispatch.delivery, Path(dispatch.path)
-    try:
-        if dispatch.status == "waiting":
-            staged = _stage(log, delivery)
-            _step(log, DeliveryStepped(type="staged", delivery_id=delivery.id, path=str(staged)), "Made ready to send")
-        final = staged.with_name(f"{log.state.title[:60].strip()} - {delivery.id}")
-        check_folder(staged.parent, log.store.folder)  # Its absence must not pass for a folder already sent.
-        if staged.exists():
-            staged.rename(final)
-            system.flush_folder(final.parent)
-    except OSError as error:
-        raise UserError(f"“{delivery.destination.folder}” could not be written to ({error.strerror}).") from None
-    return final
-
-
-def _stage(log: Log, delivery: Delivery) -> Path:
-    """In the module's folder as it is set now, if the review's labels still allow it."""
-    modules = {each.id: each for each in registry.connected(log.store.folder)}
-    module = modules.get(delivery.destination.id, delivery.destination)
-    if why := barred(log.state, module):
-        raise UserError(why)
-    check_folder(Path(module.folder), log.store.folder)
-    (staged := Path(module.folder, f".{delivery.id}.partial")).mkdir(exist_ok=True)
-    assert delivery.parcel_ref is not None
-    for name, ref in (*((each.name, each.ref) for each in delivery.files), (PARCEL_NAME, delivery.parcel_ref)):
-        write_file(staged / name, log.read_ref(ref))
-    return staged
 
 
 def _record_resume(log: Log) -> None:

@@ -120,11 +120,12 @@ class Material:
             return finding.record
         return finding.record.but(anchor=QuotedPlace.model_validate(anchor.to_json()))
 
-    def repairs(self, port: OutputPort) -> list[RepairInstruction]:
+    def repairs(self, port: OutputPort, groups: frozenset[Group]) -> list[RepairInstruction]:
+        """They repeat the words of instructions and findings, so they come only from those that go."""
         asked = [
             (each.comment_id, each.body, each.directions.priority, self.anchor(each.comment_id), None)
             for each in self.instructions_for(port)
-            if each.directions and _repairs(each)
+            if each.directions and _repairs(each) and Group.INSTRUCTIONS in groups
         ]
         found = [
             (
@@ -135,7 +136,7 @@ class Material:
                 record.suggested_fix,
             )
             for each in self.findings
-            if (record := each.record)
+            if (record := each.record) and Group.FINDINGS in groups
         ]
         return [
             RepairInstruction(

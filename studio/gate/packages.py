@@ -226,8 +226,10 @@ class Packer:
         dispositions, read = [], self._material.review.log.read_record
         for ruling in self._carried(Group.FINDING_DECISIONS, self._material.rulings_for(self._port)):
             disposition = ruling.disposition.but(governance=self._state.governance)
-            if ruling.replacement:
+            if ruling.replacement and Group.FINDINGS in self._route.groups:
                 self._wrapping.enclose(ruling.replacement)
+            else:
+                disposition = disposition.but(replacement_finding_ref=None)
             if disposition.comment_ref and self._port == DECISIONS:
                 self._wrapping.enclose(read(Rationale, disposition.comment_ref))
             dispositions.append(disposition if self._port == DECISIONS else disposition.but(comment_ref=None))
@@ -235,7 +237,7 @@ class Packer:
         return tuple(dispositions)
 
     def repairs(self) -> tuple[RepairInstruction, ...]:
-        repairs = self._carried(Group.REPAIRS, self._material.repairs(self._port))
+        repairs = self._carried(Group.REPAIRS, self._material.repairs(self._port, self._route.groups))
         self._wrapping.label("repair_instruction", *(each.repair_id for each in repairs))
         return repairs
 

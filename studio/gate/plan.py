@@ -11,6 +11,7 @@ from studio.records.ports import (
     APPROVED_SIGNAL,
     COMMENTS,
     DECISIONS,
+    ERROR,
     REJECTED_SIGNAL,
     REVISOR,
     OutputPort,
@@ -71,7 +72,7 @@ class Plan(Model):
 
 
 def is_allowed(state: ReviewState, port: OutputPort) -> bool:
-    return port in state.standing.terms.gate.allowed_outputs
+    return port == ERROR or port in state.standing.terms.gate.allowed_outputs
 
 
 def why_missing(state: ReviewState, action: ReviewTerminalAction) -> str:

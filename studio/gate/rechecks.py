@@ -38,7 +38,7 @@ def request_recheck(review: Review, evaluator_id: str, *, dry_run: bool) -> None
     wrapping.add_file(state.opened.file_name, ref)
     wrapping.enclose([each.raised.assessment.finding for each in own])
     for criterion in criteria(review):
-        wrapping.enclose(criterion, "criterion")
+        wrapping.enclose(criterion.but(rationale=None), "criterion")
     requested = EvaluationRequested(
         type="dry_run_requested" if dry_run else "revalidation_requested",
         request_id=request_id,

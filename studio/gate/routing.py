@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from studio.errors import RefusedError, UserError
+from studio.gate.plan import is_allowed
 from studio.modules import registry
 from studio.modules.compatibility import PORT_NAMES, check_route
 from studio.modules.roles import ROLES
@@ -132,7 +133,7 @@ def route(
 
 def wired(state: ReviewState, home: Path, port: OutputPort, offered: frozenset[Group]) -> list[Route]:
     """A notice goes to everything that is wired for it. One that cannot be reached holds up nothing."""
-    listeners = destinations(state, home) if port in state.standing.terms.gate.allowed_outputs else []
+    listeners = destinations(state, home) if is_allowed(state, port) else []
     return [route(state, home, port, each, offered) for each in listeners if port in each.routes]
 
 

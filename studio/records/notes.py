@@ -34,7 +34,7 @@ class RunCriterion(Model):
     pass_condition: str
     required: bool
     confirmed_by_ref: str
-    rationale: Rationale
+    rationale: Rationale | None = None  # It stays in the store.
 
 
 class Directions(Model):

@@ -3,7 +3,8 @@
 from enum import IntEnum
 from typing import Literal
 
-OutputPort = Literal[
+# Those that a review's policy can close.
+GateOutput = Literal[
     "approved_review_package_out",
     "user_comments_revisions_out",
     "revisor_request_out",
@@ -11,8 +12,8 @@ OutputPort = Literal[
     "approved_signal_out",
     "rejected_signal_out",
     "stage_instruction_out",
-    "error_out",
 ]
+OutputPort = Literal[GateOutput, "error_out"]
 # The studio's own.
 InputPort = Literal[
     "subject_in",

@@ -1,12 +1,12 @@
 """The terms of a review: what may be decided, by whom, by when, and how often."""
 
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, NonNegativeInt
 
 from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, Record, StorageRef
-from studio.records.ports import CARRIES, OutputPort
+from studio.records.ports import GateOutput
 
 Duration = Annotated[timedelta, Field(gt=timedelta(0), le=timedelta(days=3660))]
 Person = Annotated[str, Field(pattern=r"\S", max_length=120)]
@@ -18,7 +18,7 @@ ClearanceBasis = Literal["human_verified_source", "trusted_internal_work_product
 
 class ReviewGateDecisionPolicy(Record):
     review_gate_id: str = ""
-    allowed_outputs: tuple[OutputPort, ...] = tuple(CARRIES)
+    allowed_outputs: tuple[GateOutput, ...] = get_args(GateOutput)
     default_button: GateButton = "approve_continue"
     hidden_button_reasons: dict[str, Annotated[str, Field(max_length=500)]] = Field(default_factory=dict)
 

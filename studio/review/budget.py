@@ -1,9 +1,7 @@
 """How often each route may be used. One never draws on another's allowance."""
 
 from studio.errors import RefusedError
-from studio.records.ports import COMMENTS
 from studio.records.terms import ReviewIterationBudget
-from studio.review.dispatches import Dispatch
 from studio.review.events import BudgetRoute
 from studio.review.state import ReviewState
 from studio.wording import counted
@@ -43,8 +41,8 @@ def is_barred(state: ReviewState, route: BudgetRoute) -> bool:
     on_exceeded = state.standing.terms.budget.on_budget_exceeded
     if not excess(state, route) or on_exceeded == "warn_and_allow":
         return False
-    latest = next((each for each in reversed([*state.dispatches.by_id.values()]) if _counts(each, route)), None)
-    is_assessed = latest is not None and latest.delivery.destination.role == "task_agent"
+    assessed = state.dispatches.used_when_assessed  # Each assessment allows one more use.
+    is_assessed = assessed is not None and assessed[route] == state.dispatches.used[route]
     return on_exceeded == "block" or not is_assessed
 
 
@@ -57,9 +55,3 @@ def is_recheck_due(state: ReviewState) -> bool:
     limit = state.standing.terms.budget.max_direct_user_edit_checkpoints_before_revalidation_prompt
     evaluations = state.evaluations
     return limit is not None and bool(evaluations.latest_ref) and evaluations.checkpoints_since >= max(limit, 1)
-
-
-def _counts(dispatch: Dispatch, route: BudgetRoute) -> bool:
-    """A use of the route, or the assessment that allows one more."""
-    delivery = dispatch.delivery
-    return delivery.budget_route == route or (delivery.port == COMMENTS and delivery.destination.role == "task_agent")

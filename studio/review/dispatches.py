@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from studio.records.ports import COMMENTS
 from studio.review.events import Decided, Delivery, DeliveryStepped, EditorLaunched, EvaluationRequested, Event, Failed
 
 
@@ -25,6 +26,7 @@ class Dispatch(NamedTuple):
 class Dispatches:
     by_id: Mapping[str, Dispatch] = field(default_factory=dict)
     used: Counter[str] = field(default_factory=Counter)  # Of each route's budget.
+    used_when_assessed: Counter[str] | None = None  # When a Task Agent was last asked.
 
     @property
     def outbox(self) -> list[Dispatch]:
@@ -53,7 +55,9 @@ class Dispatches:
     def _with(self, event: Event, *deliveries: Delivery) -> "Dispatches":
         new = {each.id: Dispatch(each, event, "waiting" if each.parcel_ref else "blocked") for each in deliveries}
         routes = Counter(each.budget_route for each in deliveries if each.budget_route and each.parcel_ref)
-        return Dispatches({**self.by_id, **new}, self.used + routes)
+        used = self.used + routes
+        is_assessed = any(each.port == COMMENTS and each.destination.role == "task_agent" for each in deliveries)
+        return Dispatches({**self.by_id, **new}, used, used if is_assessed else self.used_when_assessed)
 
     def _changed(self, dispatch: Dispatch) -> "Dispatches":
         return replace(self, by_id={**self.by_id, dispatch.delivery.id: dispatch})

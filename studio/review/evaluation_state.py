@@ -71,13 +71,9 @@ class Evaluations:
             findings[each.finding.finding_id] = Raised(
                 each, earlier.sender if earlier else result.sender, result.whole_hash
             )
-        verdicts = {"fail": self.failing | {result.evaluator}, "pass": self.failing - {result.evaluator}}
-        return replace(
-            self,
-            findings=findings,
-            failing=verdicts[result.verdict] if result.verdict else self.failing,
-            latest_ref=result.result_ref,
-            revision=revision,
-            checkpoints_since=0,
-            dry_run=None,
-        )
+        failing = self.failing | {result.evaluator} if result.verdict == "fail" else self.failing
+        taken = replace(self, findings=findings, failing=failing, latest_ref=result.result_ref, dry_run=None)
+        if not result.is_current:
+            return taken
+        failing -= {result.evaluator} if result.verdict == "pass" else set()
+        return replace(taken, failing=failing, revision=revision, checkpoints_since=0)

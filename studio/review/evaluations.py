@@ -49,6 +49,11 @@ def take_result(review: Review, result: EvaluationResult, sender: Sender) -> Eva
     if len(state.evaluations.findings.keys() | {each.finding_id for each in findings}) > MOST_FINDINGS:
         raise UserError(f"That would take the review over the limit of {MOST_FINDINGS:,} findings.")
     seen = _as_evaluated(review, seen_ref)
+    is_current = seen.wording_hash(None) == review.placed().wording_hash(None)
+    if not is_current:
+        outdated = _edited_since(review.placed(), seen)
+        findings = [each for each in findings if each.finding_id not in outdated]
+        resolved = [each for each in resolved if each not in outdated]
     quotes, keys = Quotes(seen.content), [new_id(FOUND) for _ in findings]
     anchors = {
         key: quotes.anchor(each.anchor)
@@ -63,14 +68,14 @@ def take_result(review: Review, result: EvaluationResult, sender: Sender) -> Eva
         anchors |= across_versions(
             {k: each for k, each in anchors.items() if each.attached}, seen.content, review.content
         )
-        resolved = _unchanged_since(review, seen, resolved)
     attachments, is_dry = Attachments(), request is not None and request.type == "dry_run_requested"
     evaluated = Evaluated(
         type="dry_run_returned" if is_dry else "evaluated",
         result_ref=attachments.record(result.but(artifact_version_ref=seen_ref)),
-        sender=sender.id,
+        sender=request.delivery.destination.id if request else sender.id,
         evaluator=evaluator,
         whole_hash=seen.wording_hash(None),
+        is_current=is_current,
         request_id=result.request_id,
         verdict=result.verdict,
         assessments=assessments,
@@ -94,18 +99,15 @@ def _as_evaluated(review: Review, ref: StorageRef | None) -> Placed:
     return Placed(state, review.open_bytes(review.log.read_ref(ref)).content)
 
 
-def _unchanged_since(review: Review, seen: Placed, finding_ids: list[str]) -> list[str]:
-    """A receipt says nothing of wording that was edited after the evaluator was sent it."""
-    current = review.placed()
-    anchors = {
-        each.id: each.anchor for each in current.findings if each.id in finding_ids and each.anchor and each.start >= 0
-    }
+def _edited_since(current: Placed, seen: Placed) -> set[str]:
+    """A receipt says nothing of a finding whose wording was edited after the evaluator was sent it."""
+    anchors = {each.id: each.anchor for each in current.findings if each.anchor and each.anchor.attached}
     then = across_versions(anchors, current.content, seen.content)
-    return [
-        key
-        for key in finding_ids
-        if current.wording_hash(anchors.get(key)) == seen.wording_hash(then.get(key)) or key not in anchors
-    ]
+    return {
+        each.id
+        for each in current.findings
+        if current.wording_hash(anchors.get(each.id)) != seen.wording_hash(then.get(each.id))
+    }
 
 
 def _identified(

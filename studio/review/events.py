@@ -141,6 +141,7 @@ class Evaluated(Model):
     sender: str  # A destination's id.
     evaluator: str
     whole_hash: str
+    is_current: bool = True  # Whether what it saw is the wording as it stood when it answered.
     request_id: str | None = None
     verdict: Literal["pass", "fail"] | None = None
     assessments: tuple[Assessment, ...] = ()

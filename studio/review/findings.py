@@ -8,7 +8,7 @@ from studio.records.findings import EvaluationFinding, FindingDisposition, Findi
 from studio.records.notes import Rationale
 from studio.review import typing
 from studio.review.events import Edited, Ruling
-from studio.review.placed import OUTSTANDING, OVERRIDDEN, STATE_AFTER, Finding
+from studio.review.placed import OUTSTANDING, OVERRIDDEN, STATE_AFTER, Finding, Placed
 from studio.review.review import Review
 from studio.store.store import Attachments
 from studio.wording import counted, quoted
@@ -40,11 +40,13 @@ def decide_findings(
     review.require_open()
     if kind not in STATE_AFTER:
         raise RefusedError(f"“{kind}” is not a decision on a finding.", "finding_disposition_ambiguous_accept_reject")
-    findings, reason, attachments = _existing(review, finding_ids), reason.strip(), Attachments()
+    placed = review.placed()
+    findings, reason, attachments = _existing(placed, finding_ids), reason.strip(), Attachments()
     rulings = []
     for finding in findings:
-        _check(review, finding, kind, reason, replacement)
-        reworded = replacement.but(required=finding.record.is_required) if replacement else None
+        _check(placed, finding, kind, reason, replacement)
+        kept = {"finding_id": finding.id, "evaluator": finding.record.evaluator, "required": finding.record.is_required}
+        reworded = replacement.but(**kept) if replacement else None
         reworded = reworded or (finding.ruling.replacement if finding.ruling else None)
         rationale = Rationale(triggers=("reject_required_finding",) * needs_reason(finding, kind), text=reason)
         disposition = FindingDisposition(
@@ -81,23 +83,24 @@ def has_fix(finding: Finding) -> bool:
 
 def apply_fix(review: Review, finding_id: str, *, revision: int) -> None:
     """As the lawyer's own tracked change."""
-    (finding,) = _existing(review, [finding_id])
+    (finding,) = _existing(review.placed(), [finding_id])
     if not (has_fix(finding) and finding.anchor):
         raise StaleError("The words that this fix was for have changed. Edit them yourself.")
     where, fix = (finding.anchor.start, finding.anchor.end), finding.record.suggested_fix or ""
-    typing.reword(review, where, fix, revision=revision)
-    decide_findings(review, [finding_id], "mark_addressed_by_user_edit", continues=True)
+    with review.together():
+        typing.reword(review, where, fix, revision=revision)
+        decide_findings(review, [finding_id], "mark_addressed_by_user_edit", continues=True)
 
 
-def _existing(review: Review, finding_ids: Sequence[str]) -> list[Finding]:
-    known = {each.id: each for each in review.placed().findings}
+def _existing(placed: Placed, finding_ids: Sequence[str]) -> list[Finding]:
+    known = {each.id: each for each in placed.findings}
     if not finding_ids or not known.keys() >= set(finding_ids):
         raise StaleError("That finding is no longer here.")
     return [known[each] for each in finding_ids]
 
 
 def _check(
-    review: Review, finding: Finding, kind: FindingDispositionKind, reason: str, replacement: EvaluationFinding | None
+    placed: Placed, finding: Finding, kind: FindingDispositionKind, reason: str, replacement: EvaluationFinding | None
 ) -> None:
     if finding.state == "resolved":
         raise StaleError("Its evaluator has resolved that finding, so there is nothing to decide.")
@@ -105,5 +108,5 @@ def _check(
         raise RefusedError("That finding is a required one. Give a reason for overriding it.")
     if (kind == "modify_finding") != (replacement is not None):
         raise RefusedError("Only rewording a finding takes new words, and it needs them.")
-    if kind == "mark_addressed_by_user_edit" and not review.placed().is_edited_since(finding):
+    if kind == "mark_addressed_by_user_edit" and not placed.is_edited_since(finding):
         raise RefusedError("The wording has not changed since that was found. Edit it first, or dismiss the finding.")

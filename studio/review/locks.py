@@ -1,12 +1,14 @@
 """Wording that no module may change: what the lawyer wrote, and what they locked by hand."""
 
 from studio import triage
-from studio.content import Range
+from studio.anchors import anchor_at
+from studio.content import Content, Range
 from studio.errors import RefusedError
 from studio.records.base import TextAnchor, new_id
+from studio.returns import new_changes
 from studio.review.anchoring import still_there
 from studio.review.events import Edited
-from studio.review.margins import HELD
+from studio.review.margins import EDITED, HELD
 from studio.review.placed import Lock, Placed
 from studio.review.review import Review
 from studio.review.state import Version
@@ -17,6 +19,8 @@ _MOST_NAMED = 6
 
 def lock(review: Review, anchor: TextAnchor) -> None:
     review.require_open()
+    if not anchor.quote.strip():
+        raise RefusedError("Select the words to lock.")
     anchor = still_there(review, anchor)
     review.record(
         Edited(type="text_locked", locks={new_id(HELD): anchor}, position=anchor.start),
@@ -31,6 +35,18 @@ def unlock(review: Review, where: Range) -> None:
     subject = quoted(found[0].anchor.quote) if len(found) == 1 else counted(len(found), "passage")
     unlocked = Edited(type="text_unlocked", unlocked=tuple(each.id for each in found), position=where[0])
     review.record(unlocked, f"Unlocked {subject}")
+
+
+def own_edits(review: Review, sent: Content, back: Content, *, only_signed: bool = False) -> dict[str, TextAnchor]:
+    """The wording that the lawyer wrote in another version, as locks. `only_signed` is for one with others' work."""
+    return {
+        new_id(EDITED): anchor_at(back, where)
+        for change in new_changes(sent, back)
+        if change.origin in ("tracked", "untracked") and change.author not in review.state.other_authors
+        if change.author == review.user or not only_signed
+        if (change.before + change.after).strip()
+        for where in change.ranges
+    }
 
 
 def locks_touching(placed: Placed, where: Range) -> list[Lock]:

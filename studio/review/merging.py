@@ -10,7 +10,8 @@ from studio.diff import text_differences
 from studio.errors import UserError
 from studio.records.base import now
 from studio.review.events import VersionCreated
-from studio.review.outside import handed_out, known_names, names_in_doubt, own_edits, read_report
+from studio.review.locks import own_edits
+from studio.review.outside import handed_out, known_names, names_in_doubt, read_report
 from studio.review.review import Review
 from studio.review.state import Version
 from studio.review.versions import carried_over, checkpoint

@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import Literal
 
 from studio.alignment import terms
-from studio.anchors import anchor_at
 from studio.artifact import Artifact, Names
 from studio.content import Content
 from studio.deltas import revision_delta
 from studio.errors import UnrelatedError, UserError
-from studio.records.base import SYSTEM, Model, TaintClass, TextAnchor, new_id, now
+from studio.records.base import SYSTEM, Model, TaintClass, new_id, now
 from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip, LaunchRef
 from studio.returns import ReturnReport, new_changes, report
 from studio.review.events import Arrival, EditorClosed, EditorLaunched, VersionCreated
+from studio.review.locks import own_edits
 from studio.review.log import Entry
-from studio.review.margins import EDITED
 from studio.review.review import Review, printable
 from studio.review.state import ReviewState, Trip, Version
 from studio.review.versions import carried_over
@@ -169,17 +168,6 @@ def handed_out(review: Review, version: Version) -> bytes:
     artifact = review.open_version(version)
     artifact.settle(accept=False, only_inferred=True)
     return artifact.to_bytes()
-
-
-def own_edits(review: Review, sent: Content, back: Content) -> dict[str, TextAnchor]:
-    """The wording that the lawyer wrote in the editor, as locks for the Revisor to respect."""
-    return {
-        new_id(EDITED): anchor_at(back, where)
-        for change in new_changes(sent, back)
-        if change.origin in ("tracked", "untracked") and change.author not in review.state.other_authors
-        if (change.before + change.after).strip()
-        for where in change.ranges
-    }
 
 
 def read_report(review: Review, version: Version) -> ReturnReport | None:

@@ -258,9 +258,12 @@ class Review:
             | details
         )
 
-    def require_open(self) -> None:
+    def require_person(self) -> None:
         if self.is_module:
             raise UserError("Only a person can do that.")
+
+    def require_open(self) -> None:
+        self.require_person()
         if self.state.sealed:
             raise UserError("This round has been decided. Reopen the review to change it.")
 

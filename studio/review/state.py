@@ -5,9 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import PurePath
-from typing import NamedTuple
 
-from studio.artifact import Hunk
 from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, StorageRef
 from studio.records.native import ExternalNativeEditRoundTrip
 from studio.records.ports import APPROVALS
@@ -31,7 +29,7 @@ from studio.review.events import (
     RoundOpened,
     VersionCreated,
 )
-from studio.review.margins import Margins
+from studio.review.journal import Journalled
 from studio.review.standing import Standing
 
 
@@ -78,23 +76,8 @@ class Decision:
     version: Version
 
 
-class Step(NamedTuple):
-    summary: str
-    edit: Edited  # The last of them, if it is made of several.
-    before: Margins
-    after: Margins
-    patch_refs: tuple[StorageRef, ...]
-    moves: tuple[tuple[Hunk, ...], ...]
-    position: int | None  # Where to look once it is undone.
-
-
-class Replay(NamedTuple):
-    patch_ref: StorageRef
-    backwards: bool
-
-
 @dataclass
-class ReviewState:
+class ReviewState(Journalled):
     id: str
     opened: ReviewOpened
     opened_at: datetime
@@ -105,14 +88,8 @@ class ReviewState:
     round_base: int = 1
     sequence: int = 0
     session_state: ReviewStudioSessionState = "opened"
-    document_revision: int = 0  # How many events have changed the document.
     versions: list[Version] = field(default_factory=list)
     current_number: int = 0
-    journal: list[Replay] = field(default_factory=list)  # The edits made since the current version.
-    margins: Margins = field(default_factory=Margins)
-    undo_stack: list[Step] = field(default_factory=list)
-    redo_stack: list[Step] = field(default_factory=list)
-    earlier_decisions: list[StorageRef] = field(default_factory=list)  # On changes; beyond undo's reach.
     trips: dict[str, Trip] = field(default_factory=dict)
     open_trip_id: str | None = None
     unseen_versions: list[int] = field(default_factory=list)  # Set aside since the round began.
@@ -220,8 +197,8 @@ class ReviewState:
         return self.versions[version.follows - 1] if version.is_output else version
 
     def rejection_of(self, version: Version) -> Decision | None:
-        """Rejecting a version also rejects the copies that were made of it."""
-        refs = version.ref, self.source_of(version).ref
+        """Rejecting a version also rejects the copies that were made of it, even one restored as a new version."""
+        refs = {version.ref, *(self.source_of(each).ref for each in self.versions if each.ref == version.ref)}
         rejections = (each for each in self.decisions if each.decided.action == "reject_stop")
         return next((each for each in rejections if each.version.ref in refs), None)
 
@@ -328,49 +305,3 @@ class ReviewState:
             self.trips[arrival.roundtrip_id] = Trip(
                 trip.record.model_copy(update=outcome), trip.editor_name, held, True
             )
-
-    def _edit(self, event: Event, edit: Edited) -> None:
-        before, after = self.margins, self.margins.after(edit)
-        patch_refs = (edit.patch_ref,) if edit.patch_ref else ()
-        began = edit.moves[0][0].old_start if edit.moves and edit.type == "text_edited" else edit.position
-        step = Step(event.summary, edit, before, after, patch_refs, edit.moves, began)
-        if (
-            edit.continues
-            and self.undo_stack
-            and not self.redo_stack
-            and self.undo_stack[-1].edit.type == "text_edited"
-        ):
-            last = self.undo_stack.pop()
-            step = Step(
-                step.summary,
-                edit,
-                last.before,
-                after,
-                last.patch_refs + patch_refs,
-                last.moves + edit.moves,
-                last.position,
-            )
-        self.undo_stack.append(step)
-        self.redo_stack, self.margins = [], after
-        self._journal(patch_refs, backwards=False)
-
-    def _step(self, *, backwards: bool) -> None:
-        source, target = (self.undo_stack, self.redo_stack) if backwards else (self.redo_stack, self.undo_stack)
-        target.append(step := source.pop())
-        self.margins = self.margins.stepped(step.before if backwards else step.after, step.moves, backwards=backwards)
-        self._journal(step.patch_refs, backwards=backwards)
-
-    def _journal(self, patch_refs: tuple[StorageRef, ...], *, backwards: bool) -> None:
-        self.document_revision += bool(patch_refs)
-        for patch_ref in reversed(patch_refs) if backwards else patch_refs:
-            if self.journal[-1:] == [Replay(patch_ref, not backwards)]:
-                self.journal.pop()  # So that undoing everything gives the version's own bytes again.
-            else:
-                self.journal.append(Replay(patch_ref, backwards))
-
-    def change_decisions(self) -> list[StorageRef]:
-        """The records of the changes accepted and rejected in this round, less those undone."""
-        return [*self.earlier_decisions, *filter(None, (step.edit.decisions_ref for step in self.undo_stack))]
-
-    def _forget_history(self) -> None:
-        self.earlier_decisions, self.undo_stack, self.redo_stack = self.change_decisions(), [], []

@@ -24,6 +24,7 @@ _PARTS = {"governance": "labels", "assignment": "assignment", "expiry": "deadlin
 
 
 def change_terms(review: Review, terms: Terms) -> None:
+    review.require_person()
     old = review.state.standing.terms
     if not set(old.governance.taint) <= set(terms.governance.taint):
         raise RefusedError("A mark of untrusted content is not removed, but cleared. Use “Clear for sending”.")
@@ -42,6 +43,7 @@ def labels_of(terms: Terms) -> list[str]:
 
 def clear_taint(review: Review, scope: ClearanceScope, basis: ClearanceBasis, destination_id: str = "") -> None:
     """For a version, it must first have been made one: see `versions.checkpoint`."""
+    review.require_person()
     state, attachments = review.state, Attachments()
     if not state.governance.taint or (scope == "specific_downstream_target") != bool(destination_id):
         raise RefusedError("There is nothing to clear for that.")

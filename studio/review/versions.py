@@ -6,7 +6,7 @@ from studio.content import Content
 from studio.errors import UserError
 from studio.records.versions import ArtifactCheckpointReason, HumanAuthoredVersionEvent, SemanticChangelogEntry
 from studio.review.events import RoundOpened, VersionCreated
-from studio.review.locks import edits_in_a_line
+from studio.review.locks import edits_in_a_line, own_edits
 from studio.review.margins import HELD
 from studio.review.review import Review
 from studio.review.state import Version
@@ -104,10 +104,13 @@ def restore(review: Review, number: int) -> None:
     source, attachments = version(review, number), Attachments()
     artifact = review.open_version(source)
     checkpoint(review, "before_user_edit")
+    locks = own_edits(review, review.content, artifact.content, only_signed=True)
     restored = VersionCreated(
         checkpoint=review.checkpoint_of(source.ref, "revert_created"),
         effect="replaces",
         marked_ref=source.created.marked_ref,
+        anchors=locks,
+        locks=tuple(locks),
         settles=number,
     )
     review.record(
