@@ -53,7 +53,8 @@ def is_withdrawn(state: ReviewState, dispatch: Dispatch) -> bool:
 
 
 def withdrawals(state: ReviewState) -> list[Entry]:
-    waiting = (each for each in state.dispatches.by_id.values() if each.status == "waiting")
+    """Of what a caller has yet to collect. What the studio owes is withdrawn in place of being delivered."""
+    waiting = (each for each in state.dispatches.by_id.values() if each.status == "waiting" and not each.is_owed)
     return [_withdrawal(each, SYSTEM) for each in waiting if is_withdrawn(state, each)]
 
 

@@ -37,7 +37,7 @@ class Margins:
     def after(self, edit: Edited) -> "Margins":
         notes, anchors, locks, rulings = self.notes, moved(self.anchors, edit.moves), self.locks, self.rulings
         if edit.locks or edit.moves or edit.unlocked:
-            spent = {key for key in locks if _is_spent(key, anchors[key], edit)} | set(edit.unlocked)
+            spent = {key for key in locks if _is_spent(key, self.anchors[key], anchors[key], edit)} | set(edit.unlocked)
             anchors = {key: anchor for key, anchor in anchors.items() if key not in spent} | edit.locks
             locks = (*(key for key in locks if key not in spent), *edit.locks)
         if edit.notes or edit.deleted_notes:
@@ -59,7 +59,9 @@ class Margins:
         return remembered.with_anchors(moved(later, moves)) if later else remembered
 
 
-def _is_spent(key: str, anchor: TextAnchor, edit: Edited) -> bool:
-    """A lock goes with its words. One from an edit also gives way to a later one on the same words."""
+def _is_spent(key: str, was: TextAnchor, anchor: TextAnchor, edit: Edited) -> bool:
+    """A lock goes with its words. One from an edit also goes if that is rejected, or a later one covers it."""
     covered = (each.start < anchor.end and anchor.start < each.end for each in edit.locks.values())
-    return not anchor.attached or (key.startswith(EDITED) and edit.type == "text_edited" and any(covered))
+    is_replaced = edit.type == "text_edited" and any(covered)
+    is_rejected = edit.type == "changes_rejected" and anchor.end - anchor.start < was.end - was.start
+    return not anchor.attached or (key.startswith(EDITED) and (is_replaced or is_rejected))

@@ -1,5 +1,5 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from hypothesis import given
@@ -7,13 +7,17 @@ from hypothesis import strategies as st
 
 from native.formats import open_artifact
 from studio.anchors import anchor_at
-from studio.errors import OvertakenError, StaleError, UserError
+from studio.errors import OvertakenError, RefusedError, StaleError, UserError
 from studio.gate.verification import store_faults
-from studio.review import editing, notes, versions
-from studio.review.review import Origin, Review
+from studio.records.ports import APPROVED
+from studio.review import editing, findings, locks, notes, terms, typing, versions
+from studio.review.placed import STATE_AFTER
+from studio.review.review import Review
 from studio.review.summary import list_reviews
 from studio.store.store import Store
+from tests.support import gate
 from tests.support.documents import docx, parts_of, span, text_of
+from tests.support.gate import on
 from tests.support.meaning import facts
 from tests.support.strategies import tracked_documents
 
@@ -22,10 +26,6 @@ DRAFT = docx("Pay in {-30-}{+45+} days", "{+Promptly +}give notice")
 
 def decide(review, *ids, accept=True):
     editing.decide(review, ids, accept=accept, revision=review.state.document_revision)
-
-
-def on(review, words):
-    return anchor_at(review.content, span(review.content, words))
 
 
 def reloaded(review):
@@ -166,11 +166,55 @@ def test_the_store_is_private_to_its_user(store):
 
 
 ACTIONS = ["accept", "reject", "note", "comment", "undo", "undo", "redo", "checkpoint", "restore"]
+ACTIONS += [
+    "type",
+    "lock",
+    "unlock",
+    "evaluate",
+    "evaluate",
+    "rule",
+    "fix",
+    "candidate",
+    "label",
+    "send",
+    "approve",
+    "refuse",
+]
 
 
-@given(tracked_documents, st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 999)), max_size=12))
+def act_at_the_gate(caller, review, action, anchor, pick):
+    where, state, found = (anchor.start, anchor.end), review.state, review.placed().findings
+    chosen = found[pick % len(found)].id if found else ""
+    if action == "type":
+        typing.reword(review, where, "new", revision=review.revision)
+    elif action == "lock":
+        locks.lock(review, anchor)
+    elif action == "unlock":
+        locks.unlock(review, where)
+    elif action == "evaluate":
+        raised = gate.finding(anchor.quote, finding_id=str(pick % 3), suggested_fix="better")
+        seen = state.versions[pick % len(state.versions)].ref
+        gate.answer(caller, review, findings=gate.result(raised, artifact_version_ref=seen))
+    elif action == "rule":
+        findings.decide_findings(review, [chosen], list(STATE_AFTER)[pick % len(STATE_AFTER)], "Because")
+    elif action == "fix":
+        findings.apply_fix(review, chosen, revision=review.revision)
+    elif action == "candidate":
+        gate.answer(caller, review, DRAFT, base_version_ref=state.versions[0].ref)
+    elif action == "label":
+        terms.change_terms(review, state.standing.terms.but(governance=state.governance.but(matter=str(pick))))
+    elif action == "send":
+        gate.send(review, "caller", finding_ids=[chosen])
+    elif action == "approve":
+        gate.decide(review, "approve_continue", to={APPROVED: "caller"}, reason="Because")
+    elif action == "refuse":
+        gate.decide(review, "reject_stop")
+    versions.reopen(review)
+
+
+@given(tracked_documents, st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 999)), min_size=6, max_size=18))
 def test_the_log_replays_to_the_live_state_and_notes_stay_out_of_the_file(store, data, actions):
-    review = Review.start(store, data, Origin("draft.docx"), open_artifact, "Reviewer")
+    caller, review = gate.submitted(store, data)
     for action, pick in actions:
         content, state = review.content, review.state
         anchor = anchor_at(content, (start := pick % len(content.text), min(start + 3, len(content.text))))
@@ -186,7 +230,14 @@ def test_the_log_replays_to_the_live_state_and_notes_stay_out_of_the_file(store,
             versions.checkpoint(review, "manual_checkpoint")
         elif action == "restore":
             versions.restore(review, 1 + pick % len(state.versions))
+        else:
+            with suppress(RefusedError):
+                act_at_the_gate(caller, review, action, anchor, pick)
     replayed = reloaded(review)
     assert replayed.state == review.state
     assert (facts(replayed.content), replayed.notes()) == (facts(review.content), review.notes())
     assert not any(b"SECRET" in part for part in parts_of(review.artifact.to_bytes()).values())
+    assert (replayed.placed().findings, replayed.placed().locks) == (review.placed().findings, review.placed().locks)
+    assert "SECRET" not in caller.collect(review.state.id).model_dump_json()
+    assert list(store_faults(store, open_artifact)) == []
+    store.delete(review.state.id)  # So that each example verifies only its own.
