@@ -66,7 +66,7 @@ def deliver_outbox(log: Log) -> None:
             _attempt(log, dispatch)
             tried.add(dispatch.delivery.id)
         except OvertakenError:
-            log.catch_up()
+            log = Log.read(log.store, log.id)  # Its owner catches up for itself, since the document may have changed.
 
 
 def _attempt(log: Log, dispatch: Dispatch) -> None:

@@ -114,36 +114,32 @@ class Material:
         ]
 
     def finding_record(self, finding: Finding) -> EvaluationFinding:
-        """Quoting the words as they now read."""
-        anchor = self.anchor(finding.raised.assessment.key)
+        """Quoting the words as they now read. A fix for words that have since been edited would undo the edit."""
+        anchor, final = self.anchor(finding.raised.assessment.key), self.content.final
+        record = finding.record.but(suggested_fix=None) if anchor and anchor.status == "changed" else finding.record
         if not (anchor and anchor.attached):
-            return finding.record
-        return finding.record.but(anchor=QuotedPlace.model_validate(anchor.to_json()))
+            return record
+        start, end = anchor.start, anchor.end
+        before, after = final(start - len(anchor.prefix), start), final(end, end + len(anchor.suffix))
+        return record.but(anchor=QuotedPlace(quote=final(start, end), prefix=before, suffix=after, place=anchor.place))
+
+    def reading(self, anchor: TextAnchor | QuotedPlace) -> str:
+        """Its words without those that a tracked change deletes."""
+        if isinstance(anchor, TextAnchor) and anchor.attached:
+            return self.content.final(anchor.start, anchor.end)
+        return anchor.quote
 
     def repairs(self, port: OutputPort, groups: frozenset[Group]) -> list[RepairInstruction]:
         """They repeat the words of instructions and findings, so they come only from those that go."""
         asked = [
-            (each.comment_id, each.body, each.directions.priority, self.anchor(each.comment_id), None)
+            _repair(each.comment_id, each.body, each.directions.priority, self.anchor(each.comment_id))
             for each in self.instructions_for(port)
             if each.directions and _repairs(each) and Group.INSTRUCTIONS in groups
         ]
-        found = [
-            (
-                each.id,
-                record.message,
-                _PRIORITIES[record.severity],
-                self.anchor(each.raised.assessment.key),
-                record.suggested_fix,
-            )
-            for each in self.findings
-            if (record := each.record) and Group.FINDINGS in groups
-        ]
-        return [
-            RepairInstruction(
-                repair_id=new_id("repair"), source_id=key, text=text, priority=priority, anchor=anchor, replacement=fix
-            )
-            for key, text, priority, anchor, fix in (*asked, *found)
-        ]
+        for each in self.findings if Group.FINDINGS in groups else ():
+            record, anchor = self.finding_record(each), self.anchor(each.raised.assessment.key)
+            asked.append(_repair(each.id, record.message, _PRIORITIES[record.severity], anchor, record.suggested_fix))
+        return asked
 
     def locks(self, port: OutputPort) -> list[PreservationConstraint]:
         by_hand = {each.id: each.is_by_hand for each in self.placed.locks}
@@ -167,7 +163,9 @@ class Material:
 
     @cached_property
     def _anchors(self) -> dict[str, TextAnchor]:
-        return across_versions(self.review.state.margins.anchors, self.review.content, self.content)
+        """What stood around a detached one may be wording that the file no longer has, so it stays here."""
+        anchors = across_versions(self.review.state.margins.anchors, self.review.content, self.content)
+        return {key: each if each.attached else each.but(prefix="", suffix="") for key, each in anchors.items()}
 
     @cached_property
     def _typed(self) -> list[ReviewComment]:
@@ -189,6 +187,14 @@ class Material:
                 directions=directions,
             )
         ]
+
+
+def _repair(
+    key: str, text: str, priority: Priority, anchor: TextAnchor | None, fix: str | None = None
+) -> RepairInstruction:
+    return RepairInstruction(
+        repair_id=new_id("repair"), source_id=key, text=text, priority=priority, anchor=anchor, replacement=fix
+    )
 
 
 def _repairs(note: ReviewComment) -> bool:

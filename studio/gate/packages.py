@@ -190,7 +190,7 @@ class Packer:
     def comments(self) -> tuple[ReviewComment, ...]:
         comments = self._carried(Group.NOTES, self._material.comments(self._port))
         self._wrapping.label("review_comment", *(each.comment_id for each in comments))
-        self._words += [f"Comment by {each.author}{_on(each.anchor)}: {each.body}" for each in comments]
+        self._words += [f"Comment by {each.author}{self._on(each.anchor)}: {each.body}" for each in comments]
         return comments
 
     def instructions(self) -> tuple[ReviewInstruction, ...]:
@@ -204,7 +204,7 @@ class Packer:
         for note in notes:
             assert note.directions is not None
             anchor = self._material.anchor(note.comment_id)
-            self._words.append(f"Instruction ({note.directions.priority} priority){_on(anchor)}: {note.body}")
+            self._words.append(f"Instruction ({note.directions.priority} priority){self._on(anchor)}: {note.body}")
             yield ReviewInstruction(
                 instruction_id=note.comment_id,
                 text=note.body,
@@ -218,7 +218,7 @@ class Packer:
 
     def findings(self) -> tuple[EvaluationFinding, ...]:
         findings = tuple(map(self._material.finding_record, self._carried(Group.FINDINGS, self._material.findings)))
-        self._words += [f"Finding ({each.severity}){_on(each.anchor)}: {each.message}" for each in findings]
+        self._words += [f"Finding ({each.severity}){self._on(each.anchor)}: {each.message}" for each in findings]
         return findings
 
     def dispositions(self) -> tuple[FindingDisposition, ...]:
@@ -243,7 +243,9 @@ class Packer:
 
     def locks(self) -> tuple[PreservationConstraint, ...]:
         locks = self._carried(Group.LOCKS, self._material.locks(self._port))
-        self._words += [f"Do not change the wording{_on(each.anchor)}." for each in locks]
+        for each in locks:
+            deed = "change the wording" if self._material.reading(each.anchor) else "restore the deleted wording"
+            self._words.append(f"Do not {deed}{self._on(each.anchor)}.")
         return locks
 
     def sources(self) -> ReviewSourceContext | None:
@@ -265,6 +267,9 @@ class Packer:
         has_comments = Group.NOTES in self._route.groups
         return self._wrapping.enclose(delta if has_comments else delta.but(native_comments=()), "native_revision_delta")
 
-
-def _on(anchor: TextAnchor | QuotedPlace | None) -> str:
-    return f" on {quoted(anchor.quote, 300)}" + f" in {anchor.place}" * bool(anchor.place) if anchor else ""
+    def _on(self, anchor: TextAnchor | QuotedPlace | None) -> str:
+        if anchor is None:
+            return ""
+        return f" on {quoted(self._material.reading(anchor) or anchor.quote, 300)}" + f" in {anchor.place}" * bool(
+            anchor.place
+        )

@@ -12,7 +12,7 @@ from studio.modules.roles import input_ports
 from studio.records.base import Model, StorageRef, new_id, now
 from studio.records.destinations import Destination
 from studio.records.findings import ReviewRevalidationRequest, ReviewStudioDryRunEvaluationRequest
-from studio.records.ports import EVALUATION_REQUEST
+from studio.records.ports import EVALUATION_REQUEST, Group
 from studio.review.events import EvaluationRequested
 from studio.review.instructions import criteria
 from studio.review.placed import Finding
@@ -32,7 +32,14 @@ def request_recheck(review: Review, evaluator_id: str, *, dry_run: bool) -> None
     evaluator, attachments = _reachable(review, evaluator_id), Attachments()
     if not dry_run:
         checkpoint(review, "after_user_save")
-    state, ref = review.state, attachments.file(current_bytes(review)[0])
+    data, receiver = current_bytes(review)[0], evaluator.receiver
+    is_unread = receiver.data_groups is not None and Group.DOCUMENT not in receiver.data_groups
+    if is_unread or len(data) > (receiver.max_bytes or len(data)):
+        why = "it does not read that" if is_unread else "it is too large"
+        raise RefusedError(
+            f"“{evaluator.name}” cannot take the document: {why}.", "output_connected_to_incompatible_input_port"
+        )
+    state, ref = review.state, attachments.file(data)
     own = [each for each in review.placed().findings if each.raised.sender == evaluator.id and each.state != "resolved"]
     wrapping, request_id = Wrapping(state, attachments, review.actor), new_id("recheck")
     wrapping.add_file(state.opened.file_name, ref)

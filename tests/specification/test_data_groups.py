@@ -16,10 +16,12 @@ from studio.review import locks
 from studio.review.findings import decide_findings
 from studio.review.instructions import make_criterion
 from studio.review.sources import Offered
-from tests.support.documents import changes_in, parts_of, text_of
+from tests.support.documents import changes_in, docx, parts_of, text_of
 from tests.support.gate import (
     CONTRACT,
+    PAYMENT,
     approve,
+    collected,
     connect,
     decide,
     declare,
@@ -215,3 +217,31 @@ def test_approve_and_proceed_sends_the_revisor_the_very_bytes_that_were_approved
         True,
     )
     assert [each["anchor"]["quote"] for each in parcel["package"]["preservation_locks"]] == ["14"]
+
+
+def test_words_for_a_receiver_quote_the_text_as_it_reads_and_offer_no_fix_over_an_edit(store):
+    caller, review = submitted(store, CONTRACT, PAYMENT | {"suggested_fix": "21 days"})
+    rewrite(review, "30", "14")
+    rewrite(review, "Ohio", "")
+    send(review, "caller", finding_ids=["pay"])
+    parcel = collected(caller, review)[COMMENTS]
+    (found,) = parcel.records[parcel.package["targeted_findings_ref"]]
+    assert found["anchor"]["quote"] == "14 days"
+    assert "21 days" not in parcel.model_dump_json()
+    assert re.findall(r"Do not (\w+).*“(.*)”", parcel.instructions_text) == [("change", "14"), ("restore", "Ohio")]
+
+
+def test_a_detached_instruction_brings_no_deleted_wording_beside_a_clean_copy(store):
+    caller, review = submitted(store, docx("Kept as it is", "{-Our floor is SECRET so we offer ten-}¶-", "The end"))
+    ticked = [note(review, "Reconsider", "offer ten", "revise")]
+    decide(review, "approve_continue", to={APPROVED: "caller"}, choice={"mode": "clean"}, note_ids=ticked)
+    parcel = collected(caller, review)[APPROVED].model_dump_json()
+    assert ("Reconsider" in parcel, "SECRET" in parcel) == (True, False)
+
+
+@pytest.mark.parametrize("receiver", [{"data_groups": [6, 7]}, {"max_bytes": 10}])
+def test_no_recheck_goes_to_an_evaluator_that_cannot_take_the_document(start, home, receiver):
+    declare(evaluator := connect(home, "evaluator"), **receiver)
+    with pytest.raises(RefusedError, match="cannot take the document"):
+        request_recheck(start(CONTRACT), evaluator.id, dry_run=True)
+    assert received(evaluator) == []

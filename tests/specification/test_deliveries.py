@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from native.formats import tabulate_issues
+from native.formats import open_artifact, tabulate_issues
 from studio.errors import RefusedError, StaleError, UserError
 from studio.gate import decisions, delivery, folders
 from studio.gate.decisions import Gate
@@ -16,7 +16,9 @@ from studio.records.base import GovernanceEnvelope
 from studio.records.ports import APPROVED, REVISOR
 from studio.review import terms, versions
 from studio.review.log import Log
-from tests.support.gate import CONTRACT, connect, decide, declare, received, send, submitted
+from studio.review.review import Review
+from tests.support.documents import changes_in
+from tests.support.gate import CONTRACT, connect, decide, declare, received, rewrite, send, submitted
 
 
 class PowerCut(BaseException):
@@ -182,3 +184,13 @@ def test_a_listener_that_is_out_of_reach_holds_up_no_decision(start, home):
     Path(connect(home, "notifier").folder).rmdir()
     assert any("No notice will go" in each.text for each in decide(review, "reject_stop").lines)
     assert statuses(review) == ["blocked"]
+
+
+def test_a_retry_that_is_overtaken_hides_no_edit_from_its_window(start, store, home, crash):
+    review = start(CONTRACT)
+    with crash("before writing"):
+        send(review, connect(home, "revisor").id, port=REVISOR)
+    versions.reopen(other := Review.load(store, review.state.id, open_artifact, "Reviewer"))
+    rewrite(other, "30", "14")
+    delivery.deliver_outbox(review.log)
+    assert (statuses(review), changes_in(review.artifact)) == (["delivered"], [("30", "14")])
