@@ -1,70 +1,72 @@
-"""The first screen: open a document, or go back to a review."""
+"""The first screen: a welcome until there are reviews, and from then on the inbox."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from collections.abc import Callable
 
-from studio.review.summary import ReviewSummary
-from studio.wording import when
-from surfaces import palette
-from ui.card_layout import Card, Run, byline
-from ui.cards import CardList
+from PySide6.QtWidgets import QStackedWidget
+
+from studio.store import listings
+from studio.store.listings import Listed
+from studio.store.store import Store
 from ui.context import Context
-from ui.widgets import STRETCH, Label, column, frame, row
+from ui.inbox.news import News
+from ui.inbox.putting_away import PuttingAway
+from ui.inbox.screen import Inbox
+from ui.inbox.welcome import Welcome
+from ui.widgets import column, frame
 
-_STATUS_COLOURS = {"Approved": "SUCCESS", "Rejected": "DANGER", "In review": "ACCENT"}
 
-
-class Home(QFrame):
+class Home(QStackedWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        bench, commands = context.bench, context.commands
-        self._bench = bench
-        self._reviews: list[ReviewSummary] = []
-        self.recent = CardList("Recent reviews", "Nothing here yet. Reviews are saved as you work.", padding=11)
-        self.recent.activated.connect(lambda index: None if bench.busy else bench.open_review(self._reviews[index].id))
-        self._you = Label(role="muted")
-        choices = row(
-            STRETCH,
-            commands.button("open", "primary"),
-            commands.button("compare", text="Compare two…"),
-            commands.button("sample", text="Try the sample"),
-            STRETCH,
-        )
-        prompts = [Label("Drop a Word document here", "title"), Label("Your file is never changed.", "lead")]
-        for prompt in prompts:
-            prompt.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        page = QWidget()
-        page.setMaximumWidth(780)
-        layout = column(
-            column(
-                Label("Review Studio", "hero"),
-                Label("Read it, mark it up, and prove what you approved.", "lead"),
-                spacing=2,
-            ),
-            frame("drop", column(*prompts, choices, margins=(24, 34), spacing=10)),
-            Label("RECENT REVIEWS", "caption"),
-            frame("card", column(self.recent, margins=(2, 8))),
-            row(self._you, STRETCH, commands.button("settings", "link")),
-            spacing=16,
-        )
-        layout.setStretch(3, 1)
-        page.setLayout(layout)
-        centred = row(STRETCH, page, STRETCH, margins=(24, 36))
-        centred.setStretch(1, 100)
-        self.setLayout(centred)
-        self.setProperty("role", "sidebar")
+        self._context, bench = context, context.bench
+        self.welcome, self.inbox = Welcome(context), Inbox(context, self._read)
+        self.recent = self.inbox.reviews
+        self._last_open = ""  # To be selected on coming back from it.
+        self._readings = 0
+        for page in (frame("sidebar", column()), self.welcome, self.inbox):  # Blank, until it is known which is due.
+            self.addWidget(page)
+        self._parts = PuttingAway(context, self.recent, self.refresh), News(context, self)
+        self.inbox.search.textChanged.connect(self.refresh)
+        bench.store_changed.connect(self.refresh)
+        bench.settings_saved.connect(self.refresh)
+        bench.changed.connect(self._note_open)
 
     def refresh(self) -> None:
-        self._you.setText(f"Reviewing as {self._bench.settings.name}  ·  Offline: nothing leaves this computer")
-        self._bench.list_reviews(self._show)
+        if not self._context.is_open():
+            self.welcome.show_standing()
+            self.inbox.show_standing()
+            self._read()
 
-    def _show(self, reviews: list[ReviewSummary]) -> None:
-        self._reviews = reviews
-        self.recent.set_cards(len(reviews), lambda index: _card(reviews[index]))
+    def _read(self, then: Callable[[], object] | None = None) -> None:
+        self._readings += 1
+        words, reading = self.inbox.search.text().strip(), self._readings
 
+        def read(store: Store) -> tuple[list[Listed], bool] | None:
+            is_superseded = reading != self._readings and not then
+            return None if is_superseded else (listings.listed(store, words), listings.is_empty(store))
 
-def _card(review: ReviewSummary) -> Card:
-    status = review.status + (", file not yet saved" if review.undelivered else "")
-    colour = getattr(palette, _STATUS_COLOURS.get(status, "CAUTION"))
-    details = byline(f"Version {review.version}", when(review.updated_at), review.source_path)
-    return Card([[Run(f"{review.title}   ", "bold"), Run(status, "small bold", colour)], [details]], colour)
+        def show(result: tuple[list[Listed], bool] | None) -> None:
+            if result and not self._context.is_open():
+                self._show(result[0], words, is_empty=result[1])
+                if then:
+                    then()
+
+        self._context.bench.with_store(read, show, quiet=True)
+
+    def _show(self, found: list[Listed], words: str, *, is_empty: bool) -> None:
+        if (page := self.welcome if is_empty else self.inbox) is not self.currentWidget():
+            self.setCurrentWidget(page)
+            (self.welcome if is_empty else self.recent).setFocus()
+        elif is_empty:
+            self.welcome.setFocus()
+        self.inbox.show_found(found, words)
+        if self._last_open and (index := self.recent.arrangement.index_of(self._last_open)) is not None:
+            self.recent.choose(index)
+        self._last_open = ""
+        if is_empty:  # The next review must not be hidden by a search for the last.
+            self.inbox.search.clear()
+            self.inbox.filters.choose(None, None)
+
+    def _note_open(self) -> None:
+        if self._context.is_open():
+            self._last_open = self._context.state.id

@@ -16,6 +16,7 @@ class Memory:
     def __init__(self, folder: Path, window: QMainWindow, desk: Desk) -> None:
         self._values = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat, window)
         self._window, self._desk = window, desk
+        desk.context.bench.deleted.connect(self._forget)
 
     def restore_window(self) -> None:
         for key, restore in (("geometry", self._window.restoreGeometry), ("panes", self._desk.splitter.restoreState)):
@@ -51,6 +52,10 @@ class Memory:
                 ("markup", desk.views.markup),
             ):
                 self._values.setValue(f"{desk.review_id}/{key}", saved)
+
+    def _forget(self, review_id: str) -> None:
+        self._values.remove(review_id)
+        self._values.sync()
 
     def _number(self, key: str, default: int) -> int:
         saved = str(self._values.value(key, ""))

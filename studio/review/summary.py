@@ -39,6 +39,7 @@ class ReviewSummary(Model):
     source_path: str
     original_ref: StorageRef
     undelivered: int
+    is_new: bool = False  # It, or an answer, has come from a program, and waits for a person to act.
     is_reminded: bool
     is_overdue: bool
     expires_at: datetime | None = None
@@ -62,6 +63,7 @@ class ReviewSummary(Model):
             source_path=state.opened.source_path,
             original_ref=state.opened.subject.primary_artifact_version_ref,
             undelivered=len(state.dispatches.outbox),
+            is_new=is_open and (_has_new_draft(state) or _is_untouched(state)),
             is_reminded=is_open and standing.reminded_at is not None,
             is_overdue=is_open and standing.is_overdue,
             expires_at=standing.expires_at if is_open else None,
@@ -80,6 +82,7 @@ class ReviewSummary(Model):
 def listing(state: ReviewState) -> Listing:
     summary, matter = ReviewSummary.of(state), state.governance.matter or ""
     words = summary.id, summary.title, matter, summary.status, summary.assigned_to, summary.submitted_by
+    due_at = _next_due(state)
     return Listing(
         summary.model_dump_json().encode(),
         summary.shelf,
@@ -88,7 +91,7 @@ def listing(state: ReviewState) -> Listing:
         summary.source_path,
         summary.original_ref,
         summary.undelivered,
-        state.due_at.timestamp() if state.due_at else None,
+        due_at.timestamp() if due_at else None,
         summary.updated_at.timestamp(),
     )
 
@@ -104,10 +107,26 @@ def _status(state: ReviewState) -> str:
         return OUTCOMES[state.outcome.decided.action] if state.outcome and state.session_state != "expired" else expired
     if state.open_trip:
         return f"Open in {state.open_trip.editor_name}"
-    if state.session_state == "assist_result_pending":
+    if _has_new_draft(state):
         return "A new draft is back"
-    is_new = state.opened.submitter and not state.standing.is_begun and state.round_start.actor.kind != "human"
-    return ("New" if state.round_number == 1 else "An answer is back") if is_new else "In review"
+    return ("New" if state.round_number == 1 else "An answer is back") if _is_untouched(state) else "In review"
+
+
+def _has_new_draft(state: ReviewState) -> bool:
+    return state.session_state == "assist_result_pending"
+
+
+def _is_untouched(state: ReviewState) -> bool:
+    return bool(state.opened.submitter) and not state.standing.is_begun and state.round_start.actor.kind != "human"
+
+
+def _next_due(state: ReviewState) -> datetime | None:
+    """Archiving silences reminders, but not a deadline that somebody else is relying on to end their wait."""
+    standing = state.standing
+    if not standing.is_archived:
+        return state.due_at
+    is_binding = standing.terms.expiry.on_expiry != "notify_user" and not (state.sealed or standing.is_overdue)
+    return standing.expires_at if is_binding else None
 
 
 def _shelf(state: ReviewState) -> Shelf:

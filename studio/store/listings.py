@@ -4,21 +4,32 @@ from typing import NamedTuple
 
 from studio.store.store import Store
 
+# Found in a summary's JSON without parsing it. No text of the user's can match, since its quotes are escaped.
+_IS_OVERDUE, _IS_NEW = (f"""instr(body, CAST('"{flag}":true' AS BLOB)) > 0""" for flag in ("is_overdue", "is_new"))
+
 
 class Listed(NamedTuple):
     id: str
     shelf: str
     matter: str
+    is_overdue: bool
+    is_new: bool
+    undelivered: int
     summary: bytes
 
 
 def listed(store: Store, words: str = "") -> list[Listed]:
     """Those that have all the words, the most recently worked on first."""
     wanted = words.casefold().split()[:20]
-    query = (
-        f"SELECT review, shelf, matter, CAST(body AS BLOB) FROM summaries WHERE 1{' AND instr(words, ?)' * len(wanted)}"
-    )
-    return [Listed(*row) for row in store.query(f"{query} ORDER BY updated_at DESC", *wanted)]
+    return _listed(store, "1" + " AND instr(words, ?)" * len(wanted), *wanted)
+
+
+def new_arrivals(store: Store) -> list[Listed]:
+    return _listed(store, f"shelf = 'to_review' AND {_IS_NEW}")
+
+
+def is_empty(store: Store) -> bool:
+    return not store.query("SELECT 1 FROM summaries LIMIT 1")
 
 
 def opened_from(store: Store, source_path: str, ref: str) -> list[str]:
@@ -46,6 +57,12 @@ def holding(store: Store, ref: str) -> list[str]:
 
 def files_of(store: Store, review_id: str) -> list[str]:
     return _column(store, "SELECT ref FROM files WHERE review = ?", review_id)
+
+
+def _listed(store: Store, condition: str, *values: object) -> list[Listed]:
+    flags = ", ".join(f"shelf = 'to_review' AND {each}" for each in (_IS_OVERDUE, _IS_NEW))
+    query = f"SELECT review, shelf, matter, {flags}, undelivered, CAST(body AS BLOB) FROM summaries WHERE {condition}"
+    return list(map(Listed._make, store.query(f"{query} ORDER BY updated_at DESC", *values)))
 
 
 def _column(store: Store, query: str, *values: object) -> list[str]:
