@@ -15,7 +15,7 @@ SHELF_NAMES: dict[Shelf | None, str] = {
     "stopped": "Stopped",
     "archived": "Archived",
 }
-NO_MATTER = "No matter"
+NO_MATTER = "Not in a matter"
 
 
 class Heading(NamedTuple):
@@ -45,4 +45,4 @@ class Arrangement:
 
 
 def _urgency(review: Listed) -> int:
-    return 0 if review.is_overdue or review.undelivered else 1 if review.is_new else 2
+    return 0 if review.is_overdue or review.undelivered else 1 if review.is_new else 2 + (review.shelf != "to_review")

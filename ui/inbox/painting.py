@@ -1,4 +1,4 @@
-"""Draws one row of the inbox, and the heading of a matter."""
+"""Draws one row of the inbox, the heading of a matter, and a choice in the sidebar."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
@@ -23,10 +23,18 @@ def paint_heading(painter: QPainter, area: QRectF, heading: Heading) -> None:
     _write(painter, line.adjusted(used + _GAP, 0, 0, 0), size, "small", "MUTED")
 
 
+def paint_choice(painter: QPainter, area: QRectF, name: str, count: int, *, edge: str) -> None:
+    """Only the chosen one has an edge."""
+    if edge:
+        _paint_box(painter, area, "ACCENT_WASH", edge)
+    line, number = area.adjusted(8, 0, -8, 0), f"{count:,}"
+    width = _width(number, "small")
+    _write(painter, line.adjusted(line.width() - width, 0, 0, 0), number, "small", "MUTED")
+    _write(painter, line.adjusted(0, 0, -width - _GAP, 0), name, "bold" if edge else "", "INK")
+
+
 def paint_row(painter: QPainter, area: QRectF, entry: Entry, *, fill: str, edge: str) -> None:
-    painter.setPen(_colour(edge))
-    painter.setBrush(_colour(fill))
-    painter.drawRoundedRect(area.translated(0.5, 0.5), 8, 8)
+    _paint_box(painter, area, fill, edge)
     painter.setPen(Qt.PenStyle.NoPen)
     if stripe := "DANGER" if entry.timing_tone == "DANGER" else "ACCENT" * entry.is_new:
         painter.setBrush(_colour(stripe))
@@ -37,6 +45,12 @@ def paint_row(painter: QPainter, area: QRectF, entry: Entry, *, fill: str, edge:
     first = QRectF(area.left() + 18, area.top() + 8, area.width() - 18 - MENU_WIDTH, _LINE)
     _paint_title(painter, first, entry)
     _paint_details(painter, first.translated(0, _LINE + 2), entry)
+
+
+def _paint_box(painter: QPainter, area: QRectF, fill: str, edge: str) -> None:
+    painter.setPen(_colour(edge))
+    painter.setBrush(_colour(fill))
+    painter.drawRoundedRect(area.translated(0.5, 0.5), 7, 7)
 
 
 def _paint_title(painter: QPainter, line: QRectF, entry: Entry) -> None:
@@ -61,8 +75,9 @@ def _paint_pill(painter: QPainter, left: float, top: float, text: str, tone: str
     area, wash = QRectF(left, top, _pill_width(text), _LINE), _colour(tone)
     wash.setAlpha(255 if is_solid else 28)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(wash)
-    painter.drawRoundedRect(area, _LINE / 2, _LINE / 2)
+    for layer in (_colour("PAPER"), wash):  # So that it looks the same on the selected row.
+        painter.setBrush(layer)
+        painter.drawRoundedRect(area, _LINE / 2, _LINE / 2)
     _write(painter, area.adjusted(_PILL_PADDING, 0, 0, 0), text, "small bold", "PAPER" if is_solid else tone)
 
 

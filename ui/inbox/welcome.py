@@ -20,12 +20,16 @@ class Welcome(QFrame):
         page.setMaximumWidth(780)
         page.setLayout(
             column(
+                STRETCH,
                 column(
                     Label("Review Studio", "hero"),
                     Label("Read it, mark it up, and prove what you approved.", "lead"),
                     spacing=2,
                 ),
-                frame("drop", column(*prompts, row(STRETCH, *choices, STRETCH), margins=(24, 64), spacing=10)),
+                frame(
+                    "drop",
+                    column(*prompts, row(STRETCH, *choices, STRETCH, margins=(0, 8)), margins=(24, 96), spacing=10),
+                ),
                 Label("Reviews are saved as you work, and listed here by matter.", "lead"),
                 STRETCH,
                 row(self._you, STRETCH, context.commands.button("settings", "link")),
