@@ -152,6 +152,15 @@ class Runner(QObject):
             return str(error)
         return ""
 
+    def _store_keystrokes(self) -> str:
+        """Gives what the lawyer must be told, if another writer has left no place for them."""
+        try:
+            if self._opened:
+                self._opened.store_keystrokes()
+        except StaleError as error:
+            return str(error)
+        return ""
+
     def _submit(
         self,
         task: Callable[[], Result],
@@ -166,12 +175,11 @@ class Runner(QObject):
         def work() -> None:
             follow_ups: list[Callable[[], object]] = []
             try:
-                if (loss := self._catch_up()) and needs_review:
+                loss = self._catch_up() or ("" if is_keystroke else self._store_keystrokes())
+                if loss and needs_review:
                     raise UserError(loss)
                 if loss:
                     follow_ups.append(partial(self.told.emit, loss))
-                if self._opened and not is_keystroke:
-                    self._opened.store_keystrokes()
                 result = task()
                 if then:
                     follow_ups.append(partial(then, result))
@@ -181,7 +189,8 @@ class Runner(QObject):
                 shown = self._observe()
             except Exception as error:  # The review can no longer be read back, so it cannot stay open.
                 self._opened, shown = None, (None, Outside())
-                follow_ups = [partial(otherwise or self.told.emit, explain(error))]
+                hearers = (otherwise, self.told.emit) if quiet else (otherwise or self.told.emit,)
+                follow_ups = [partial(each, explain(error)) for each in hearers if each]
             self._worker.hand_back(partial(self._show, *shown, follow_ups, ends_wait=not quiet))
 
         if not self._worker.is_stopped:

@@ -1,5 +1,6 @@
 """How the inbox's speed depends on the number of reviews, and how soon it shows another program's submission."""
 
+import random
 import subprocess
 import sys
 import time
@@ -100,6 +101,7 @@ def searching(desk):
 
 def submission(desk):
     count = desk.reviews.count
+    desk.rest(random.uniform(0, 0.25))  # So that it does not always land at the same point between two looks.
     with subprocess.Popen([sys.executable, "-c", SUBMITTER, desk.bench.folder], stdout=subprocess.PIPE) as process:
         desk.wait(lambda: len(desk.listed.reviews) > count or process.poll())
         shown = time.time()
@@ -120,5 +122,5 @@ def run(folder):
     }
     heading("The inbox", "Job", *(f"{size:,} reviews" for size in SIZES), "1,000 against 10")
     for name, job in jobs.items():
-        seconds = medians(*(partial(job, home) for home in homes), runs=7)
+        seconds = medians(*(partial(job, home) for home in homes), runs=15)
         line(name, *seconds, f"{seconds[1] / seconds[0]:.1f}x")

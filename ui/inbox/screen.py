@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLineEdit, QMenu, QWidget
 
 from studio.store.listings import Listed
 from studio.wording import counted, quoted
@@ -45,6 +45,8 @@ class Inbox(QFrame):
 
     def _lay_out(self) -> None:
         self.search.setClearButtonEnabled(True)
+        for each in self.search.findChildren(QAbstractButton):
+            named(each, "Clear the search")
         self.search.setFixedWidth(340)
         brand, commands = Label("Review Studio", "title"), self._context.commands
         brand.setFixedWidth(self.filters.width())
