@@ -55,6 +55,7 @@ class InboxWindow(BenchWindow):
         self.window.shut_down()
         self.reviews = None
         self._ticks.stop()
+        self.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # Or later runs would pay for this window.
 
 
 def fill(home, size):
