@@ -69,7 +69,9 @@ def _parser() -> tuple[_Parser, set[str]]:
     log.add_argument("id", metavar="ID")
     log.add_argument("--human-only", action="store_true", help="only what a person did")
     log.add_argument("--json", action="store_true", help="print a JSON array, with each decision's records")
-    verify = command("verify", "store_commands:verify", "check the store, or whether FILE is an approved file")
+    verify = command(
+        "verify", "store_commands:verify", "check the store, an exported record, or whether FILE is approved"
+    )
     verify.add_argument("file", type=Path, nargs="?", metavar="FILE")
     _add_pipeline_commands(command)
     command("self-test", "self_test:run", "run the main job on the sample, offscreen, in a temporary store")

@@ -51,6 +51,9 @@ class DeskFooter(QFrame):
         )
 
     def show_status(self, standing: str) -> None:
+        """A passing message stays for its time, unless how things stand has changed."""
+        if self._message.isActive() and standing == self._standing:
+            return
         self._message.stop()
         self._standing = standing
         self.status.setText(standing)

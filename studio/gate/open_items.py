@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from studio.content import Content, Thread
 from studio.gate.material import Material
 from studio.gate.outputs import Output
-from studio.gate.sheet import SheetLine, line
+from studio.gate.sheet import Link, SheetLine, line
 from studio.records.packages import OutputChoice
 from studio.records.ports import APPROVALS, DECISIONS
 from studio.review import budget
@@ -72,9 +72,9 @@ def about_notes(material: Material) -> Iterator[SheetLine]:
         ("private note", [each for each in staying if not each.directions] * is_approval),
     ):
         if notes:
-            first = next((each.anchor.start for each in notes if each.anchor and each.anchor.attached), None)
             fate = "not yet resolved" if is_approval else "that will not be sent"
-            yield line("warning", f"You have {counted(len(notes), noun)} {fate}.", "comments", first)
+            link = Link(to="comments", note_id=notes[0].comment_id)
+            yield SheetLine(tone="warning", text=f"You have {counted(len(notes), noun)} {fate}.", link=link)
     if is_approval:
         yield line("fine", "Private notes are never in the file.")
 

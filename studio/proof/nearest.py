@@ -13,7 +13,7 @@ from studio.errors import UserError
 from studio.records.base import new_id, now
 from studio.returns import ReturnReport, report
 from studio.review.log import Log
-from studio.review.outside import _phrases
+from studio.review.outside import phrases
 from studio.review.state import Decision
 from studio.review.summary import ReviewSummary, list_reviews
 from studio.store import listings
@@ -97,11 +97,11 @@ def _names(approval: Approval) -> list[str]:
 
 
 def _shares(store: Store, likely: list[Approval], opener: Opener, content: Content) -> list[tuple[float, Approval]]:
-    ours, shares = _phrases(content), []
+    ours, shares = phrases(content), []
     for each in likely:
         with contextlib.suppress(UserError):
             other = opener(store.read(each.review_id, each.decision.version.ref), each.title).content
-            theirs = _phrases(other)
+            theirs = phrases(other)
             share = 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
             shares.append((1.0 if other.text == content.text else share, each))
     return shares

@@ -75,6 +75,7 @@ class Heading(Model):
     created_at: datetime
     governance: GovernanceEnvelope
     summary: str
+    salt: str
 
 
 class Step(NamedTuple):

@@ -69,7 +69,7 @@ def check_new(review: Review, data: bytes, name: str) -> None:
 
 
 def check_related(review: Review, other: Content, name: str) -> None:
-    ours, theirs = _phrases(review.content), _phrases(other)
+    ours, theirs = phrases(review.content), phrases(other)
     fewer, more = sorted((len(ours), len(theirs)))
     if more > _TOO_SHORT_TO_TELL and len(ours & theirs) <= _RELATED * fewer:
         raise UnrelatedError(f"“{name}” has almost no wording in common with this document.")
@@ -175,6 +175,6 @@ def read_report(review: Review, version: Version) -> ReturnReport | None:
     return ReturnReport.model_validate_json(review.log.read_ref(arrival.report_ref)) if arrival else None
 
 
-def _phrases(content: Content) -> set[tuple[str, ...]]:
+def phrases(content: Content) -> set[tuple[str, ...]]:
     words = terms(content.text)
     return set(zip(words, words[1:], words[2:], strict=False))

@@ -66,7 +66,7 @@ class Standing:
             case ContextAdded():
                 return self._tainted(event, payload.taint)
             case VersionCreated() if payload.arrival:
-                return self._tainted(event, payload.arrival.taint)
+                return replace(self._tainted(event, payload.arrival.taint), is_archived=False)
             case TaintCleared():
                 return replace(self, clearances=(*self.clearances, payload))
             case SignedOff():
