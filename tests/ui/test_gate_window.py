@@ -276,7 +276,7 @@ def test_a_returned_draft_opens_the_next_round_and_replaces_nothing(studio, subm
 
 def test_a_failed_delivery_is_shown_and_sent_once_when_tried_again(studio, home, monkeypatch):
     from studio.errors import UserError
-    from studio.gate import delivery
+    from studio.gate import folders
 
     def full(*_):
         raise UserError("The disk is full.")
@@ -286,7 +286,7 @@ def test_a_failed_delivery_is_shown_and_sent_once_when_tried_again(studio, home,
     studio.press("Send to Revisor")
     studio.dialog().request.instruction.setPlainText("Tidy up")
     with monkeypatch.context() as patch:
-        patch.setattr(delivery, "write_file", full)
+        patch.setattr(folders, "write_file", full)
         studio.press("Send to Revisor")
     assert ("not yet reached revisor. The disk is full." in studio.banners(), gate.received(revisor)) == (True, [])
     studio.press("Try again")

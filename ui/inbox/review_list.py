@@ -1,7 +1,7 @@
 """The reviews under their matters' headings. Only the summaries of those on screen are ever parsed."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 
 from studio.store.listings import Listed
 from surfaces import palette
@@ -10,7 +10,6 @@ from ui.cards import CardList
 from ui.inbox.arrangement import Arrangement
 from ui.inbox.entry import Entry, entry_of
 from ui.inbox.painting import MENU_WIDTH, paint_heading, paint_row
-from ui.widgets import set_tip
 
 _ROW, _HEADING, _BETWEEN, _MARGIN = 62, 36, 5, 24
 
@@ -37,6 +36,7 @@ class ReviewList(CardList):
     def show_reviews(self, arrangement: Arrangement, *, from_top: bool = False) -> None:
         """The selection and, once the list has been scrolled, the place in it stay with their reviews."""
         (first, offset), selected = self.position, self.selected
+        from_top = from_top and arrangement.reviews != self.arrangement.reviews
         is_scrolled = (first or offset) and not from_top
         top = arrangement.index_of(self.arrangement.reviews[first].id) if is_scrolled else 0
         kept = arrangement.index_of(selected.id) if selected and not from_top else 0
@@ -64,7 +64,7 @@ class ReviewList(CardList):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if event.button() == Qt.MouseButton.LeftButton and (index := self._index_at(point)) >= 0:
+        if event.button() == Qt.MouseButton.LeftButton and (index := self._row_at(point)) >= 0:
             self.choose(index)
             if point.x() > self._area(index, 0).right() - MENU_WIDTH:
                 self.menu_wanted.emit(event.globalPosition().toPoint())
@@ -72,32 +72,30 @@ class ReviewList(CardList):
                 self.activated.emit(index)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self._index_at(event.position().toPoint()))
+        self._hover(self._row_at(event.position().toPoint()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        if (index := self._index_at(event.pos()) if by_mouse else self.current) >= 0:
+        if (index := self._row_at(event.pos()) if by_mouse else self.current) >= 0:
             self.choose(index)
             middle = self._area(index, dict(self.visible_strips()).get(index, 0)).center().toPoint()
             self.menu_wanted.emit(event.globalPos() if by_mouse else self.viewport().mapToGlobal(middle))
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):  # In full, for whatever was cut short.
-            index = self._index_at(event.pos())
-            set_tip(self, self.card(index).text if index >= 0 else "")
-        elif event.type() == QEvent.Type.Leave:
+        if event.type() == QEvent.Type.Leave:
             self._hover(-1)
         return super().viewportEvent(event)
 
     def _spoken(self, index: int) -> Card:
         matter = self.arrangement.reviews[index].matter
-        return Card([[Run(line)] for line in (*self.entry(index).lines, matter) if line])
+        lines = [line for line in (*self.entry(index).lines, matter) if line]
+        return Card([[Run(line)] for line in lines], tip="\n".join(lines))  # In full, for whatever was cut short.
 
     def _area(self, index: int, top: float) -> QRectF:
         width = self.viewport().width() - 2 * _MARGIN + self.verticalScrollBar().width()
         return QRectF(_MARGIN, round(top) + self.measure(index) - _ROW, width, _ROW - _BETWEEN)
 
-    def _index_at(self, point: QPoint) -> int:
+    def _row_at(self, point: QPoint) -> int:
         return next((index for index, top in self.visible_strips() if self._area(index, top).contains(point)), -1)
 
     def _hover(self, index: int) -> None:
