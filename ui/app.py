@@ -1,11 +1,11 @@
-"""Starting the window, or handing a file to the one that is already running."""
+"""Starting the window, or handing a file or a review to the one that is already running."""
 
 import gc
 import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, QLockFile, QThread
+from PySide6.QtCore import QDeadlineTimer, QLockFile, QObject, QThread
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +19,7 @@ from ui.window import MainWindow
 from ui.workbench import Workbench
 
 _WAIT_MILLISECONDS = 5000
+_REVIEW = "review:"  # Leads an id that is handed over. No absolute path begins so.
 
 
 def application(theme: Theme = "system") -> QApplication:
@@ -33,11 +34,11 @@ def application(theme: Theme = "system") -> QApplication:
     return result
 
 
-def run_window(path: Path | None) -> int:
+def run_window(subject: Path | str | None) -> int:
+    """`subject` is a file, or a review's id."""
     if system.lacks_display():
         raise UserError("There is no screen to open the window on. See “review-studio --help” for the commands.")
     app, folder = application(), settings.home()
-    channel = f"review-studio-{sha256(os.fsencode(folder))[:16]}"
     try:
         bench = Workbench(folder)
     except UserError as error:  # Started from an icon, there is no terminal to tell.
@@ -48,12 +49,14 @@ def run_window(path: Path | None) -> int:
     lock = QLockFile(str(folder / "window.lock"))
     lock.setStaleLockTime(0)  # Stale only once its process is gone.
     try:
-        if not lock.tryLock(0) and _hand_over(channel, path):
+        if not lock.tryLock(0) and _hand_over(_channel(folder), subject):
             return 0
-        if path:
-            bench.open_file(path)  # Read while the window is being built.
+        if isinstance(subject, Path):
+            bench.open_file(subject)  # Read while the window is being built.
+        elif subject:
+            bench.open_review(subject)
         MainWindow(bench, windows).show()
-        _listen(channel, app, windows)
+        listen(folder, app, windows)
         gc.freeze()  # Spares every later collection a walk through Qt's and pydantic's objects.
         gc.enable()
         return app.exec()
@@ -64,12 +67,17 @@ def run_window(path: Path | None) -> int:
         lock.unlock()
 
 
-def _hand_over(channel: str, path: Path | None) -> bool:
+def _channel(folder: Path) -> str:
+    return f"review-studio-{sha256(os.fsencode(folder))[:16]}"
+
+
+def _hand_over(channel: str, subject: Path | str | None) -> bool:
+    message = subject.absolute() if isinstance(subject, Path) else _REVIEW + subject if subject else ""
     socket, deadline = QLocalSocket(), QDeadlineTimer(_WAIT_MILLISECONDS)
     while not deadline.hasExpired():  # The first window may still be starting.
         socket.connectToServer(channel)
         if socket.waitForConnected(_WAIT_MILLISECONDS):
-            socket.write(os.fsencode(path.absolute()) + b"\0" if path else b"\0")
+            socket.write(os.fsencode(message) + b"\0")
             socket.flush()
             socket.waitForDisconnected(_WAIT_MILLISECONDS)
             return True
@@ -77,9 +85,10 @@ def _hand_over(channel: str, path: Path | None) -> bool:
     return False
 
 
-def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
-    QLocalServer.removeServer(channel)  # Left behind by a crash.
-    server = QLocalServer(app)
+def listen(folder: Path, owner: QObject, windows: list[MainWindow]) -> None:
+    """Takes what later launches hand over, for as long as `owner` lives."""
+    QLocalServer.removeServer(channel := _channel(folder))  # Left behind by a crash.
+    server = QLocalServer(owner)
     server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
     server.listen(channel)
 
@@ -87,10 +96,8 @@ def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
         message = bytes(socket.peek(socket.bytesAvailable()).data())
         if message.endswith(b"\0"):
             socket.disconnectFromServer()
-            if windows and message[:-1]:
-                windows[-1].open_file(Path(os.fsdecode(message[:-1])))
             if windows:
-                windows[-1].come_forward()
+                _show(os.fsdecode(message[:-1]), windows).come_forward()
 
     def accept() -> None:
         socket = server.nextPendingConnection()
@@ -98,3 +105,19 @@ def _listen(channel: str, app: QApplication, windows: list[MainWindow]) -> None:
         socket.disconnected.connect(socket.deleteLater)
 
     server.newConnection.connect(accept)
+
+
+def _show(message: str, windows: list[MainWindow]) -> MainWindow:
+    """Gives the window that has what was handed over."""
+    if not message.startswith(_REVIEW):
+        if message:
+            windows[-1].open_file(Path(message))
+        return windows[-1]
+    review_id = message.removeprefix(_REVIEW)
+    if showing := next(
+        (each for each in windows if each.context.is_open() and each.context.state.id == review_id), None
+    ):
+        return showing
+    free = next((each for each in windows if not (each.context.is_open() or each.bench.busy)), None)
+    (window := free or windows[-1].another()).bench.open_review(review_id)
+    return window

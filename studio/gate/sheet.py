@@ -17,6 +17,7 @@ class Link(Model):
 
     to: ReviewStudioPanel | Literal["details", "connections"]
     position: int | None = None
+    note_id: str | None = None  # In place of its position, which is private.
 
 
 class SheetLine(Model):

@@ -1,5 +1,6 @@
 """What a review's log holds. The type strings and fields are the store's format: never change them."""
 
+import secrets
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -141,6 +142,7 @@ class Evaluated(Model):
     sender: str  # A destination's id.
     evaluator: str
     whole_hash: str
+    is_current: bool = True  # Whether what it saw is the wording as it stood when it answered.
     request_id: str | None = None
     verdict: Literal["pass", "fail"] | None = None
     assessments: tuple[Assessment, ...] = ()
@@ -296,6 +298,7 @@ class Event(Model):
     created_at: datetime
     governance: GovernanceEnvelope
     summary: str
+    salt: str = Field(default_factory=lambda: secrets.token_hex(8))  # So that a withheld heading cannot be guessed.
     payload: Annotated[Payload, Field(discriminator="type")]  # Last: see `studio.store.chain`.
 
     @property

@@ -127,7 +127,9 @@ class SheetDialog(Dialog):
             self.context.open_dialog(link.to, self).finished.connect(self.while_open(self._look_again))
         else:
             self.reject()
-            self.context.link_followed.emit(link.to, -1 if link.position is None else link.position)
+            anchors = self.context.snapshot.placed.anchors(filter(None, [link.note_id])).values()
+            position = next((each.start for each in anchors if each.attached), link.position)
+            self.context.link_followed.emit(link.to, -1 if position is None else position)
 
     def _look_again(self, _: object) -> None:
         for choice in self.findChildren(DestinationChoice):
