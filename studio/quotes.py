@@ -27,6 +27,11 @@ def _solid(text: str) -> str:
     return _GAPS.sub("", text).translate(_ALIKE).lower().translate(_ALIKE)
 
 
+def plain(text: str) -> str:
+    """For telling whether two wordings are the same. Case counts."""
+    return " ".join(text.replace(OBJECT, "").translate(_QUOTE_MARKS).split())
+
+
 class _Wanted(NamedTuple):
     words: str
     before: str
@@ -45,22 +50,38 @@ class Quotes:
         texts = [_solid(each.final_text) for each in content.paragraphs.unshifted]
         self._text, self._starts = "".join(texts), list(accumulate(map(len, texts), initial=0))
 
-    def anchor(self, quoted: QuotedPlace) -> TextAnchor:
-        """It is detached if the words are not there, or could be any of several copies."""
+    def anchor(self, quoted: QuotedPlace, paragraph: int | None = None) -> TextAnchor:
+        """It is detached if the words are not there, or could be any of several copies.
+
+        Given a paragraph's index, only copies that begin in it count.
+        """
         wanted = _Wanted.of(quoted)
-        copies = self._contenders(wanted)
+        copies = self._contenders(wanted) if paragraph is None else self._within(wanted.words, paragraph)
         if not copies and (number := _CLAUSE_NUMBER.match(quoted.quote)):
             # Printed text has numbers that the file has not.
             rest = self._copies(_solid(quoted.quote[number.end() :]))
-            copies = [each for each in rest if self._has_label(each[0], number[0].strip())]
+            copies = [
+                each
+                for each in rest
+                if self._has_label(each[0], number[0].strip()) and paragraph in (None, self._index(each[0]))
+            ]
         if best := self._clear_best(copies, wanted):
             return anchor_at(self._content, (self._position(best[0]), self._position(best[1] - 1) + 1))
-        return TextAnchor(start=0, end=0, **quoted.model_dump(), status="ambiguous" if copies else "lost")
+        return TextAnchor(
+            start=0,
+            end=0,
+            **quoted.model_dump(include=set(QuotedPlace.model_fields)),
+            status="ambiguous" if copies else "lost",
+        )
 
     def _copies(self, words: str, before: str = "", after: str = "") -> Iterator[Range]:
         whole, at = before + words + after, -1
         while words and (at := self._text.find(whole, at + 1)) >= 0:
             yield at + len(before), at + len(before) + len(words)
+
+    def _within(self, words: str, paragraph: int) -> list[Range]:
+        start, end = self._starts[paragraph : paragraph + 2] if 0 <= paragraph < len(self._starts) - 1 else (0, 0)
+        return [(at, at + len(words)) for at in range(start, end) if words and self._text.startswith(words, at)]
 
     def _contenders(self, wanted: _Wanted) -> list[Range]:
         """Of a quote with too many copies to weigh, those that agree in every detail, if any do."""

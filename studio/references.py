@@ -103,7 +103,9 @@ def find_clause(content: Content, name: str, *, after: int = 0) -> Paragraph | N
 def clause_range(content: Content, name: str) -> Range | None:
     """With its limbs."""
     paragraph = find_clause(content, name)
-    return paragraph and (paragraph.start, content.paragraphs[_last_limb(content, content.order[paragraph.id])].end)
+    if paragraph is None:
+        return None
+    return paragraph.start, content.paragraphs[_last_limb(content, content.order[paragraph.id])].end
 
 
 def _last_limb(content: Content, at: int, most: int = 10_000) -> int:

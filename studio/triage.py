@@ -91,6 +91,15 @@ def touches(change: Change, content: Content, glossary: Glossary) -> tuple[Touch
     return tuple(each for each in TOUCHES if each in found) or ("wording",)
 
 
+def mentioned(text: str) -> set[Touch]:
+    """What some words that are not the document's speak of."""
+    found = set()
+    for touch, rule in _RULES.items():
+        text, count = rule.subn(" ", text)
+        found |= {touch} if count else set()
+    return found
+
+
 def risk(change: Change, touched: tuple[Touch, ...]) -> tuple[bool, int, int]:
     """For sorting, the riskiest first. Wording that nobody marked comes before all else."""
     is_hidden = change.origin == "untracked" and touched != ("formatting only",)

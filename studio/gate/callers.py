@@ -1,7 +1,8 @@
 """All that another program can do: submit a draft, collect what was routed to it, and reply. It decides nothing."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from studio.gate.delivery import is_withdrawn
 from studio.gate.expiry import sweep
 from studio.gate.plan import BUTTONS, PORTS
 from studio.gate.routing import barred
-from studio.modules.candidates import take_candidate
+from studio.modules.candidates import Candidate
 from studio.modules.compatibility import check_connection, known_routes
 from studio.modules.roles import CALLERS_ROUTES
 from studio.records.base import StorageRef, now
@@ -33,7 +34,7 @@ from studio.review.versions import reopen
 from studio.store.store import Store, ref_of
 
 POLL_SECONDS = 0.05
-_ATTEMPTS, _LONGEST_NAME = 20, 120
+_LONGEST_NAME = 120
 
 
 class Submission(NamedTuple):
@@ -96,7 +97,8 @@ class Caller:
     def collect(self, review_id: str) -> Status:
         """With the parcels of this round and any not collected before. Each first collection is recorded."""
         sweep(self._store, self._opener)
-        return _retried(self._load(review_id), _collect)
+        review = self._load(review_id)
+        return review.retried(partial(_collect, review))
 
     def poll(self, review_id: str) -> Iterator[Status]:
         """Each step is one look, which costs little while nothing happens. It collects as soon as there is news."""
@@ -109,7 +111,7 @@ class Caller:
                 stamp = latest
                 review.catch_up()
             status = _status(review)
-            yield _retried(review, _collect) if status.has_news else status
+            yield review.retried(partial(_collect, review)) if status.has_news else status
 
     def file(self, review_id: str, ref: StorageRef) -> tuple[str, bytes]:
         """The name and bytes of a file in a parcel that was collected, so that nothing leaves unrecorded."""
@@ -135,12 +137,17 @@ class Caller:
         if draft is None and reply.claims:
             raise UserError("Claims say what a new draft does. Give the draft with them.")
 
-        def attempt(review: Review) -> Status:
-            submitter = review.state.opened.submitter
-            assert submitter is not None
+        review = self._load(review_id)
+        submitter, candidate = (
+            review.state.opened.submitter,
+            None if draft is None else Candidate(review, CALLER, draft, reply),
+        )
+        assert submitter is not None
+
+        def attempt() -> Status:
             with review.together():
-                if draft is not None:
-                    take_candidate(review, submitter, draft, reply)
+                if candidate:
+                    candidate.store()
                 elif not review.state.is_final:
                     reopen(review)
                 if findings:
@@ -151,7 +158,7 @@ class Caller:
                     add_context(review, [message], "module_reply_in")
             return _status(review)
 
-        return _retried(self._load(review_id), attempt)
+        return review.retried(attempt)
 
     def _load(self, review_id: str) -> Review:
         """Another caller's review is as if it were not there."""
@@ -165,16 +172,6 @@ class Caller:
         self._last = review = Review(log, self._opener, submitter.name)
         review.is_module = True
         return review
-
-
-def _retried(review: Review, attempt: Callable[[Review], Status]) -> Status:
-    """The window may be writing to the same review."""
-    for _ in range(_ATTEMPTS):
-        try:
-            return attempt(review)
-        except OvertakenError:
-            review.catch_up()
-    return attempt(review)
 
 
 def _collect(review: Review) -> Status:

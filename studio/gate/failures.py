@@ -26,7 +26,9 @@ def record_failure(log: Log, dispatch: Dispatch, cause: str) -> None:
         error_id=new_id("error"),
         review_session_id=state.session_id,
         subject_ref=state.ref,
-        error_kind=_KINDS.get(failed.port, "unknown_error"),
+        error_kind="stage_response_failed"
+        if failed.port == STAGE and not dispatch.is_owed
+        else _KINDS.get(failed.port, "unknown_error"),
         message=f"Delivery {failed.id} failed. The review is as it was.",
         recoverable=True,
         suggested_recovery="Open the review in Review Studio, which shows the cause and offers to try again.",
@@ -46,4 +48,4 @@ def record_failure(log: Log, dispatch: Dispatch, cause: str) -> None:
         if each.destination.id != failed.destination.id
     )
     payload = Failed(delivery_id=failed.id, error_ref=ref, message=cause, deliveries=deliveries)
-    log.append([Entry(payload, f"Could not deliver to {failed.destination.name}: {cause}", SYSTEM)], attachments)
+    log.append([Entry(payload, f"The request to {failed.destination.name} failed: {cause}", SYSTEM)], attachments)

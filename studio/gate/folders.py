@@ -6,16 +6,17 @@ from pathlib import Path
 from studio import system
 from studio.errors import OvertakenError, UserError
 from studio.files import check_folder, write_file
-from studio.gate.parcels import PARCEL_NAME
-from studio.gate.routing import barred
-from studio.modules import registry
-from studio.modules.compatibility import check_route
+from studio.gate.parcels import PARCEL_NAME, WORDS_NAME
+from studio.gate.routing import still_allowed
+from studio.modules.inbox import INBOX, inbox_of
 from studio.records.base import SYSTEM, new_id
-from studio.records.destinations import Destination
+from studio.records.routing import Parcel
 from studio.review.dispatches import Dispatch
 from studio.review.events import Delivery, DeliveryStepped
 from studio.review.log import Entry, Log
 from studio.store.store import Attachments
+
+_WHERE_TO_ANSWER = f"\nSave your answer in “{INBOX}”, beside this folder, in the folder of the same name.\n"
 
 
 def hand_over(log: Log, dispatch: Dispatch) -> Path:
@@ -23,10 +24,12 @@ def hand_over(log: Log, dispatch: Dispatch) -> Path:
     delivery, name = dispatch.delivery, f"{log.state.title[:60].strip(' .')} - {dispatch.delivery.id}"
     if has_left(dispatch):
         return Path(dispatch.path).with_name(name)
-    folder = Path(_receiver(log, delivery).folder)
+    folder = Path(still_allowed(log.state, log.store.folder, delivery).folder)
     try:
         staged = Path(dispatch.path) if dispatch.status == "staged" else _stage(log, delivery, folder)
         check_folder(staged.parent, log.store.folder)
+        if delivery.expects:
+            inbox_of(staged.with_name(name)).mkdir(parents=True, exist_ok=True)
         final = staged.rename(staged.with_name(name))
         system.flush_folder(final.parent)
     except OSError as error:
@@ -46,20 +49,6 @@ def remove_partials(folder: Path, delivery: Delivery) -> None:
         shutil.rmtree(each, ignore_errors=True)
 
 
-def _receiver(log: Log, delivery: Delivery) -> Destination:
-    """The module as it is set now, if it may still be sent this."""
-    home, meant = log.store.folder, delivery.destination
-    module = next((each for each in registry.connected(home) if each.id == meant.id), None)
-    if module is None:
-        raise UserError(f"“{meant.name}” is no longer connected.")
-    if why := barred(log.state, module):
-        raise UserError(why)
-    module = registry.as_it_is_now(module, home)
-    if delivery.port:
-        check_route(module, delivery.port)
-    return module
-
-
 def _stage(log: Log, delivery: Delivery, folder: Path) -> Path:
     """Each attempt has a name of its own, since another window may be making the same delivery."""
     (staged := folder / f".{delivery.id}.{new_id('attempt')}.partial").mkdir()
@@ -67,6 +56,8 @@ def _stage(log: Log, delivery: Delivery, folder: Path) -> Path:
     try:
         for name, ref in (*((each.name, each.ref) for each in delivery.files), (PARCEL_NAME, delivery.parcel_ref)):
             write_file(staged / name, log.read_ref(ref))
+        if words := log.read_record(Parcel, delivery.parcel_ref).instructions_text:
+            write_file(staged / WORDS_NAME, f"{words}\n{_WHERE_TO_ANSWER * bool(delivery.expects)}".encode())
     except UserError as error:
         shutil.rmtree(staged, ignore_errors=True)
         raise UserError(str(error).replace(str(staged), str(folder))) from None  # So each retry gives the same cause.

@@ -169,14 +169,8 @@ class Material:
 
     @cached_property
     def _typed(self) -> list[ReviewComment]:
-        """What was written on the sheet itself."""
-        if not (text := self.plan.instruction.strip()):
-            return []
+        """What was written on the sheet itself, an instruction a line."""
         is_fix, is_replan = self.plan.purpose == "fix_finding", self.plan.action == "reject_stop"
-        directions = Directions(
-            scope="selected_findings" if is_fix else "task_graph" if is_replan else "whole_artifact",
-            intent="replan" if is_replan else suggested_intent(text),
-        )
         return [
             ReviewComment(
                 comment_id=new_id("note"),
@@ -184,8 +178,12 @@ class Material:
                 author=self.review.user,
                 body=text,
                 finding_id=self.findings[0].id if is_fix and self.findings else None,
-                directions=directions,
+                directions=Directions(
+                    scope="selected_findings" if is_fix else "task_graph" if is_replan else "whole_artifact",
+                    intent="replan" if is_replan else suggested_intent(text),
+                ),
             )
+            for text in filter(None, map(str.strip, self.plan.instruction.splitlines()))
         ]
 
 

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 import pydantic_core
 
+from studio.records.asking import Expected
 from studio.records.base import LifecycleActorEnvelope, Model, StorageRef, new_id
 from studio.records.destinations import Destination
 from studio.records.ports import OutputPort
@@ -14,7 +15,7 @@ from studio.review.events import BudgetRoute, Delivery, OutgoingFile
 from studio.review.state import ReviewState
 from studio.store.store import Attachments
 
-PARCEL_NAME = "delivery.json"
+PARCEL_NAME, WORDS_NAME = "delivery.json", "Instructions.txt"
 
 
 class Wrapping:
@@ -22,6 +23,7 @@ class Wrapping:
         self.state, self.attachments, self.actor = state, attachments, actor
         self._records: dict[StorageRef, object] = {}
         self._files: dict[str, NamedFile] = {}
+        self._has_document = False
         self._objects: list[ReviewMaterializedObjectBase] = []
 
     def enclose(self, record: Model | Sequence[Model], kind: ObjectKind | None = None) -> StorageRef:
@@ -39,9 +41,10 @@ class Wrapping:
 
     def add_file(self, name: str, ref: StorageRef, *, is_source: bool = False) -> None:
         path, number = PurePath(name), 1
-        while name.casefold() in (PARCEL_NAME, *self._files):
+        while name.casefold() in (PARCEL_NAME, WORDS_NAME.casefold(), *self._files):
             name = f"{path.stem} ({(number := number + 1)}){path.suffix}"
         self._files[name.casefold()] = NamedFile(name=name, ref=ref)
+        self._has_document |= not is_source
         if is_source:
             self._label(ref, "attachment")
 
@@ -53,6 +56,7 @@ class Wrapping:
         port: OutputPort | None = None,
         receipt: ReviewRouteReceipt | None = None,
         budget_route: BudgetRoute | None = None,
+        expects: Expected | None = None,
         **rest: object,
     ) -> Delivery:
         """`rest` are further fields of the parcel."""
@@ -63,6 +67,8 @@ class Wrapping:
             package_ref=self.attachments.record(package),
             receipt_ref=receipt and self.attachments.record(receipt),
             budget_route=budget_route,
+            expects=expects,
+            has_document=self._has_document,
         )
         if receipt and receipt.render_mode == "blocked":
             return delivery
@@ -72,6 +78,7 @@ class Wrapping:
             "input_port": inlet,
             "package": package.to_json(),
             "receipt": receipt,
+            "expected_response": expects,
             "governance": self.state.governance,
             "records": self._records,
             "files": tuple(self._files.values()),

@@ -60,6 +60,7 @@ class Plan(Model):
     edit_summary: str | None = None
     strategy: RepairStrategy | None = None  # None follows from what is sent.
     regenerate_only: bool = False
+    plan_first: bool = False
     evaluator_action: EvaluatorAction = "record_only"
     reason: str = ""
     rejection: RejectionNote | None = None

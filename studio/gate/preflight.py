@@ -11,6 +11,7 @@ from studio.gate.outputs import MODE_NAMES, Products
 from studio.gate.plan import PORTS, Plan, is_allowed, why_missing
 from studio.gate.routing import GROUP_NAMES, Route, destinations, route, saved_file, wired
 from studio.gate.sheet import Leaving, Sheet, SheetLine, line
+from studio.modules import costs
 from studio.modules.compatibility import PORT_NAMES
 from studio.modules.roles import ROLES
 from studio.records.notes import RationaleRequirementTrigger
@@ -25,6 +26,7 @@ from studio.review.state import ReviewState
 from studio.store.store import ref_of
 from studio.wording import counted, when
 
+_CURES = {"policy_blocked": "details", "consent_required": "consent"}
 _TONES = ("stop", "warning", "fine")
 
 
@@ -107,7 +109,7 @@ def _routes(review: Review, material: Material, products: Products) -> tuple[lis
         else:
             routes.append(found := route(state, home, port, destination, material.offered(port), sizes))
             if refusal := found.refusal:
-                stops.append((refusal, "details" if refusal.code.endswith("policy_blocked") else "connections"))
+                stops.append((refusal, _CURES.get(refusal.code.partition(".")[2], "connections")))
             elif (counted_as := budget_route(found)) and budget.is_barred(state, counted_as):
                 stops.append((RefusedError(budget.excess(state, counted_as)), "details"))
     if DECISIONS in (*ports.fired, *plan.to) and not material.placed.unsubmitted():
@@ -172,7 +174,15 @@ def _leaving(material: Material, products: Products, each: Route) -> Leaving:
     what += ["the list of changes"] * (Group.REVISIONS in each.groups)
     what += ["a notice of the decision"] * (Group.SIGNAL in each.groups)
     left_out = (GROUP_NAMES[group] + " (too large)" * (reason == "too_large") for group, reason in each.dropped)
-    return Leaving(port=port, to=each.destination.name, what=tuple(what), left_out=tuple(left_out))
+    cost = (
+        costs.estimate(each.destination, material.content.size, len(plan.note_ids) + len(plan.finding_ids))
+        if port in (COMMENTS, REVISOR)
+        else None
+    )
+    about = costs.in_words(each.destination, cost) if cost else ""
+    return Leaving(
+        port=port, to=each.destination.name, what=tuple(what), left_out=tuple(left_out), cost=cost, about=about
+    )
 
 
 def _record(material: Material, is_editor_open: bool, has_warnings: bool) -> ReviewFinishPreflight:

@@ -6,9 +6,10 @@ from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
 from studio.gate.open_items import stale_findings
 from studio.gate.parcels import Wrapping
-from studio.gate.routing import barred, destinations
+from studio.gate.routing import destinations, require_cleared
 from studio.modules import registry
 from studio.modules.roles import input_ports
+from studio.records.asking import Asked
 from studio.records.base import Model, StorageRef, new_id, now
 from studio.records.destinations import Destination
 from studio.records.findings import ReviewRevalidationRequest, ReviewStudioDryRunEvaluationRequest
@@ -51,7 +52,11 @@ def request_recheck(review: Review, evaluator_id: str, *, dry_run: bool) -> None
         request_id=request_id,
         version_ref=ref,
         delivery=wrapping.delivery(
-            evaluator, EVALUATION_REQUEST, _request(review, request_id, ref, own, dry_run=dry_run)
+            evaluator,
+            EVALUATION_REQUEST,
+            _request(review, request_id, ref, own, dry_run=dry_run),
+            expects="evaluation_findings",
+            asks=_asks(review, own),
         ),
     )
     review.record(
@@ -60,13 +65,29 @@ def request_recheck(review: Review, evaluator_id: str, *, dry_run: bool) -> None
     deliver_outbox(review.log)
 
 
+def _asks(review: Review, own: list[Finding]) -> list[Asked]:
+    """Without places, since the file that goes can differ from the one on screen by its untracked edits."""
+    raised = (each.raised.assessment.finding for each in own)
+    asks = [
+        Asked(
+            id=each.finding_id,
+            kind="finding",
+            text=each.message + (f" On: “{each.anchor.quote}”" if each.anchor else ""),
+        )
+        for each in raised
+    ]
+    return asks + [
+        Asked(id=each.criterion_id, kind="instruction", text=each.pass_condition, intent="evaluate")
+        for each in criteria(review)
+    ]
+
+
 def _reachable(review: Review, evaluator_id: str) -> Destination:
     home = review.log.store.folder
     known = next((each for each in destinations(review.state, home) if each.id == evaluator_id), None)
     if known is None or EVALUATION_REQUEST not in input_ports(known := registry.as_it_is_now(known, home)):
         raise RefusedError("That is not connected as an evaluator.", "output_connected_to_incompatible_input_port")
-    if why := barred(review.state, known):
-        raise RefusedError(why, "policy_blocked")
+    require_cleared(review.state, known)
     return known
 
 

@@ -7,11 +7,12 @@ from studio.errors import RefusedError, UserError
 from studio.gate.plan import is_allowed
 from studio.modules import registry
 from studio.modules.compatibility import PORT_NAMES, check_route
-from studio.modules.roles import ROLES
+from studio.modules.roles import BUILT_IN, ROLES
 from studio.records.base import StorageRef, new_id, now
 from studio.records.destinations import SAVED_FILE, Destination
 from studio.records.ports import APPROVED, CARRIES, COMMENTS, DECISIONS, REVISOR, WITH_THE_FILE, Group, OutputPort
 from studio.records.routing import OmissionReason, OmittedDataGroup, RenderMode, ReviewRouteReceipt
+from studio.review.events import Delivery
 from studio.review.state import ReviewState
 from studio.review.terms import TAINT_NAMES, taint_for
 
@@ -81,8 +82,40 @@ class Route(NamedTuple):
 
 
 def destinations(state: ReviewState, home: Path) -> list[Destination]:
-    """The review's submitter first, then the connected modules."""
-    return [*filter(None, [state.opened.submitter]), *registry.connected(home)]
+    """The review's submitter first, then the connected modules, then the one that is always there."""
+    return [*filter(None, [state.opened.submitter]), *registry.connected(home), BUILT_IN]
+
+
+def still_allowed(state: ReviewState, home: Path, delivery: Delivery) -> Destination:
+    """The module as it is set now, if it may still be sent this."""
+    module = next((each for each in destinations(state, home) if each.id == delivery.destination.id), None)
+    if module is None:
+        raise UserError(f"“{delivery.destination.name}” is no longer connected.")
+    require_cleared(state, module)
+    module = registry.as_it_is_now(module, home)
+    if delivery.port:
+        check_route(module, delivery.port)
+    return module
+
+
+def require_cleared(state: ReviewState, destination: Destination) -> None:
+    if why := barred(state, destination):
+        raise RefusedError(why, "policy_blocked")
+    if lacks_consent(state, destination):
+        extent = "this matter" if state.governance.matter else "this review"
+        message = (
+            f"“{destination.name}” sends its data to {destination.host}, and you have not agreed to that for {extent}."
+        )
+        raise RefusedError(message, "consent_required")
+
+
+def lacks_consent(state: ReviewState, destination: Destination) -> bool:
+    return bool(destination.host) and consent_for(state, destination) not in destination.clearance.consents
+
+
+def consent_for(state: ReviewState, destination: Destination) -> str:
+    matter = _folded(state.governance.matter)
+    return f"{destination.host} {f'matter:{matter}' if matter else state.ref}"
 
 
 def saved_file(path: str) -> Destination:
@@ -94,7 +127,7 @@ def saved_file(path: str) -> Destination:
 def barred(state: ReviewState, destination: Destination) -> str:
     """Why the review's labels keep it from a destination. Saving on this computer is not sending."""
     governance, allowed, name = state.governance, destination.clearance, f"“{destination.name}”"
-    if destination.kind == "file":
+    if destination.kind in ("file", "builtin"):
         return ""
     if governance.privileged and not allowed.privileged:
         return f"This review is privileged, and {name} is not cleared for privileged material."
@@ -120,8 +153,7 @@ def route(
     offered &= CARRIES[port]
     reason: OmissionReason = "policy_blocked"
     try:
-        if why := barred(state, destination):
-            raise RefusedError(why, "policy_blocked")
+        require_cleared(state, destination)
         reason = "unsupported"
         check_route(destination := registry.as_it_is_now(destination, home), port)
         dropped = _unreadable(port, destination, offered, sizes)

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 from typing import Literal
 
+from studio.gate.asks import asks_of, expected_of, locked_of
 from studio.gate.delivery import saved_files, withdrawals
 from studio.gate.outputs import MODE_NAMES, REDLINE
 from studio.gate.packages import Decisive, Packer
@@ -143,9 +144,14 @@ class _Sealing:
             route.port,
             route.receipt(self._state, ref),
             budget_route(route),
+            expected_of(route, plan_first=self._plan.plan_first),
+            asks=asks_of(self._material, route),
+            locked=locked_of(self._material, route),
             route_decision=self._route_decision(route) if Group.ROUTE in route.groups else None,
             envelope=own,
-            instructions_text=words if route.is_in_words else None,
+            instructions_text=words
+            if route.is_in_words or (words and route.destination.kind == "folder" and route.port == REVISOR)
+            else None,
             semantic_changelog=changelog and (changelog,),
         )
         if route.destination.kind != "file":

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from studio.layout import ReviewStudioPanel
+from studio.records.asking import RoutingCostEstimate
 from studio.records.base import Model, StorageRef
 from studio.records.notes import RationaleRequirementTrigger
 from studio.records.packages import OutputChoice, ReviewFinishPreflight
@@ -15,7 +16,7 @@ Tone = Literal["stop", "warning", "fine"]
 class Link(Model):
     """Where a line leads: a panel or the review's details, and a place in the text if there is one."""
 
-    to: ReviewStudioPanel | Literal["details", "connections"]
+    to: ReviewStudioPanel | Literal["details", "connections", "consent"]
     position: int | None = None
     note_id: str | None = None  # In place of its position, which is private.
 
@@ -31,6 +32,8 @@ class Leaving(Model):
     to: str
     what: tuple[str, ...]
     left_out: tuple[str, ...]  # Offered, but not sent.
+    cost: RoutingCostEstimate | None = None
+    about: str = ""  # The cost and the delay in words, and where the data goes.
 
 
 class Sheet(Model):

@@ -50,13 +50,16 @@ class Attribution:
         self._edits = {each.id: each for each in edits}
         self.touches = {each.id: triage.touches(each, back, glossary) for each in edits}
         self.judgements = {each.id: Judgement("unasked") for each in edits}
-        self.done: dict[str, tuple[int, int]] = {}  # For a literal request: how many of its edits were made, of how many.
+        self.done: dict[
+            str, tuple[int, int]
+        ] = {}  # For a literal request: how many of its edits were made, of how many.
+        self.explained: dict[str, set[Standing]] = {}  # For any other: the standing that it gave to edits.
         exact = {each.id: found for each in asks if (found := self._expected(each)) is not None}
         self._all_expected = sorted(each for found in exact.values() for each in found)
-        for asked in asks:
+        for asked in sorted(asks, key=lambda each: (each.id not in exact, each.anchor is None)):
             if asked.id in exact:
                 self.done[asked.id] = sum(map(self._is_made, exact[asked.id])), len(exact[asked.id])
-            elif asked.intent in _EDITING:
+            elif asked.intent in _EDITING or asked.kind == "comment":
                 self._judge_loosely(asked)
 
     def _expected(self, asked: Asked) -> list[Rewording] | None:
@@ -83,7 +86,9 @@ class Attribution:
             if is_made and (change.before or change.after):
                 self._raise(change, Judgement("asked", expected.for_id))
             elif not is_made and self.judgements[change.id].standing == "unasked":
-                self.judgements[change.id] = Judgement("unasked", expected.for_id, "It is not the wording that was asked for.")
+                self.judgements[change.id] = Judgement(
+                    "unasked", expected.for_id, "It is not the wording that was asked for."
+                )
         return is_made
 
     def _hull(self, where: Range) -> Range:
@@ -103,13 +108,21 @@ class Attribution:
             first, *_, last = [*self._back.paragraphs_between(*where)] * 2
             for change in self._touching((first.start, last.end)):
                 if not self._unspoken(change, spoken):
-                    self._raise(change, Judgement("doubtful", asked.id, "It is near what you asked about, but not in it."))
+                    self._raise(
+                        change, Judgement("doubtful", asked.id, "It is near what you asked about, but not in it.")
+                    )
         for change in () if passages else self._edits.values():
             is_formatting = self.touches[change.id] == ("formatting only",)
             if is_formatting and asked.intent == "format" and not asked.author:
                 self._raise(change, Judgement("asked", asked.id))
-            elif not self._unspoken(change, spoken) and change.ranges and self._back.story_at(change.start).kind == "body":
-                self._raise(change, Judgement("doubtful", asked.id, "Only a request about the whole document can explain it."))
+            elif (
+                not self._unspoken(change, spoken)
+                and change.ranges
+                and self._back.story_at(change.start).kind == "body"
+            ):
+                self._raise(
+                    change, Judgement("doubtful", asked.id, "Only a request about the whole document can explain it.")
+                )
 
     def _within_passage(self, asked: Asked, change: Change, spoken: set[triage.Touch]) -> Judgement:
         if asked.author:
@@ -136,7 +149,9 @@ class Attribution:
     def _sentences(self, where: Range) -> Range:
         paragraphs = self._sent.paragraphs_between(*where)
         first = paragraphs[0].start
-        ends = [first + each.end() for each in _SENTENCE_END.finditer(self._sent.between(first, paragraphs[-1].end + 1))]
+        ends = [
+            first + each.end() for each in _SENTENCE_END.finditer(self._sent.between(first, paragraphs[-1].end + 1))
+        ]
         start = max((each for each in ends if each <= where[0]), default=first)
         return start, min((each for each in ends if each >= where[1]), default=paragraphs[-1].end + 1) - 1
 
@@ -149,6 +164,8 @@ class Attribution:
         ]
 
     def _raise(self, change: Change, judgement: Judgement) -> None:
+        if judgement.standing == "asked" or self.judgements[change.id].standing != "asked":
+            self.explained.setdefault(judgement.for_id, set()).add(judgement.standing)
         if _RANKS.index(judgement.standing) > _RANKS.index(self.judgements[change.id].standing):
             self.judgements[change.id] = judgement
 

@@ -18,7 +18,7 @@ def revise(job: Job) -> tuple[Answer, list[Rewording]]:
     """It knows its edits' places exactly, so it need not quote them."""
     if (content := job.content) is None:
         raise RefusedError("The built-in Revisor was not sent the document.")
-    claims, steps, edits = [], [], list[Rewording]()
+    claims, steps, edits = [], list[PlanStep](), list[Rewording]()
     for asked in job.parcel.asks:
         job.check_stopped()
         try:
@@ -32,8 +32,7 @@ def revise(job: Job) -> tuple[Answer, list[Rewording]]:
         steps.append(PlanStep(plan_step_id=f"step-{len(steps) + 1}", description=description, for_id=asked.id))
     if job.parcel.expected_response == "revision_plan" and steps:
         return Answer(plan=RevisionPlan(steps=tuple(steps))), []
-    unable = " ".join(each.note for each in claims if each.note)
-    return Answer(claims=tuple(claims), message="" if edits else unable), edits
+    return Answer(claims=tuple(claims)), edits
 
 
 def _edits_for(asked: Asked, content: Content, earlier: list[Rewording]) -> list[Rewording]:

@@ -39,6 +39,8 @@ def run_command(job: Job) -> Answer:
         if status:
             said = _last_line(complaints)
             raise UserError(f"{name} stopped with exit code {status}{f', saying: {said}' if said else '.'}")
+        if job.parcel.expected_response is None:
+            return Answer()
         return read_answer(answer.read_bytes(), f"{name}’s answer")
 
 

@@ -41,9 +41,10 @@ _THIS = r"(?:this|these|it|that)(?: (?:words?|sentence|text|wording|passage|figu
 _KIND = r"(?:the (?:words?|term|defined term|phrase|figure) )?"
 _OLD, _NEW = rf"{_KIND}{_words('old', bare=True)}", rf"{_KIND}{_words('new', bare=True)}"
 _WHEREVER = r"throughout(?: the (?:document|agreement))?|everywhere|globally|wherever it (?:appears|occurs)"
+_INSTANCES = r"(?:(?:instances?|occurrences?|references?) (?:of|to) )?"
 _FORMS = {
     "rename": rf"rename {_OLD} (?:to|as|with) {_NEW}",
-    "replace": rf"(?:replace|change|amend|swap)(?: (?P<all>all|every) (?:(?:instances?|occurrences?|references?) (?:of|to) )?| )"
+    "replace": rf"(?:replace|change|amend|swap) (?:(?P<all>all|every) {_INSTANCES})?"
     rf"(?:(?:{_THIS}|{_OLD}) )?(?:with|to read|to|by|for) {_NEW}",
     "reads": rf"(?:(?:{_THIS}|{_OLD}) )?should (?:be|read|say) {_NEW}",
     "substitute": rf"substitute {_NEW} for (?:{_THIS}|{_OLD})",

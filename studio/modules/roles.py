@@ -39,6 +39,9 @@ ROLES: dict[Role, Kind] = {
     "output_module": Kind("Filing or mail", {APPROVED: "artifact_in"}),
     "notifier": Kind("Notifications", NOTICES),
 }
+BUILT_IN = Destination(
+    id="builtin", name="Built-in Revisor", kind="builtin", role="revisor", routes=ROLES["revisor"].routes
+)
 # A program that submits a review is sent everything, unless its policy says otherwise.
 CALLERS_ROUTES: dict[OutputPort, str] = {
     APPROVED: "artifact_in",

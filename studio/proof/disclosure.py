@@ -14,7 +14,8 @@ from studio.review.state import ReviewState
 
 _WHOLE = {
     *("decided", "signed_off", "terms_changed", "taint_cleared", "round_opened", "record_exported"),
-    *("staged", "delivered", "withdrawn", "failed", "revalidation_requested", "dry_run_requested"),
+    *("staged", "running", "waiting", "consented", "draft_discarded"),
+    *("delivered", "withdrawn", "failed", "revalidation_requested", "dry_run_requested"),
     *("reminded", "overdue", "handed_back", "archived", "unarchived"),
 }
 # Their payloads can hold the review's secret, the anchors of notes, or where a file was downloaded from.
@@ -23,10 +24,11 @@ _HEADING_ONLY = {
     *("text_edited", "changes_accepted", "changes_rejected", "text_locked", "text_unlocked"),
     *("comment_added", "comment_reworded", "comment_resolved", "comment_reopened", "comment_deleted"),
     *("evaluated", "dry_run_returned", "finding_decided", "resumed", "base_checked"),
+    *("answered", "plan_reviewed", "hard_call_resolved", "proposal_reviewed"),
 }
 _WHOLE_IF_CHOSEN = {
     *("note_added", "note_changed", "note_resolved", "note_deleted"),
-    *("instruction_added", "instruction_classified"),
+    *("instruction_added", "instruction_classified", "requested"),
 }
 
 

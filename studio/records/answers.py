@@ -4,9 +4,8 @@ from typing import Annotated
 
 from pydantic import Base64Bytes, Field
 
-from studio.records.asking import Expected, HardCall, RevisionPlan
+from studio.records.asking import HardCall, ProposedStage, RevisionPlan
 from studio.records.base import Model, TaintClass
-from studio.records.destinations import Role
 from studio.records.findings import EvaluationResult, Name, QuotedPlace, Words
 from studio.records.inputs import Claim
 
@@ -20,12 +19,6 @@ class QuotedEdit(QuotedPlace):
     replacement: Words  # A line break in it starts a new paragraph.
     paragraph: int | None = None  # The `n` of the numbered text, within which the quote begins.
     for_id: Name | None = None  # Of what was asked.
-
-
-class ProposedStage(Model):
-    role: Role
-    instruction: Annotated[Words, Field(pattern=r"\S")]
-    expected_response: Expected | None = None
 
 
 class Answer(Model):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, Record, StorageRef, TextAnchor
+from studio.records.destinations import Role
 from studio.records.findings import Name, QuotedPlace, Words
 from studio.records.notes import Intent
 
@@ -91,6 +92,12 @@ class ReviewHardCallResolution(Record):
     actor: LifecycleActorEnvelope
     governance: GovernanceEnvelope
     created_at: datetime
+
+
+class ProposedStage(Model):
+    role: Role
+    instruction: Annotated[Words, Field(pattern=r"\S")]
+    expected_response: Expected | None = None
 
 
 class RoutingCostEstimate(Record):

@@ -36,6 +36,7 @@ class Clearance(Model):
     matters: tuple[str, ...] | None = None  # None is any matter.
     privileged: bool = False
     taint: tuple[TaintClass, ...] = ()
+    consents: tuple[str, ...] = ()  # For data that leaves this computer: each a host, and a matter or a review.
 
 
 class ModelSettings(Model):
@@ -60,3 +61,7 @@ class Destination(Model):
     host: str = ""  # Where its data goes, if that is off this computer.
     receiver: Receiver = Field(default_factory=Receiver)
     clearance: Clearance = Field(default_factory=Clearance)
+
+    @property
+    def is_run_here(self) -> bool:
+        return self.kind in ("builtin", "command", "model")

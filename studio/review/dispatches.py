@@ -6,20 +6,46 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from studio.records.ports import COMMENTS
-from studio.review.events import Decided, Delivery, DeliveryStepped, EditorLaunched, EvaluationRequested, Event, Failed
+from studio.review.events import (
+    Answered,
+    Decided,
+    Delivery,
+    DeliveryStepped,
+    EditorLaunched,
+    EvaluationRequested,
+    Event,
+    Failed,
+    Requested,
+)
 
 
 class Dispatch(NamedTuple):
     delivery: Delivery
     event: Event  # That made it.
-    status: Literal["waiting", "staged", "delivered", "withdrawn", "blocked"]
+    status: Literal["waiting", "staged", "running", "delivered", "answered", "failed", "withdrawn", "blocked"]
     path: str = ""
     problem: str = ""
+    answer: Event | None = None
 
     @property
     def is_owed(self) -> bool:
-        """By the studio. A caller collects its own."""
-        return self.status in ("waiting", "staged") and self.delivery.destination.kind != "caller"
+        """Files that the studio has yet to write. A caller collects its own."""
+        return self.status in ("waiting", "staged") and self.delivery.destination.kind in ("file", "folder")
+
+    @property
+    def is_awaited(self) -> bool:
+        """A module is to be run or is running, or a folder is being watched for its answer."""
+        if self.delivery.destination.is_run_here:
+            return self.status in ("waiting", "running")
+        return self.status == "delivered" and self.delivery.destination.kind == "folder" and bool(self.delivery.expects)
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_owed or self.is_awaited or self.status == "failed"
+
+    @property
+    def answered(self) -> Answered | None:
+        return self.answer.payload if self.answer and isinstance(self.answer.payload, Answered) else None
 
 
 @dataclass(frozen=True)
@@ -32,6 +58,10 @@ class Dispatches:
     def outbox(self) -> list[Dispatch]:
         return [each for each in self.by_id.values() if each.is_owed]
 
+    @property
+    def awaited(self) -> list[Dispatch]:
+        return [each for each in self.by_id.values() if each.is_awaited]
+
     def of(self, event: Event) -> list[Dispatch]:
         return [each for each in self.by_id.values() if each.event.sequence == event.sequence]
 
@@ -39,11 +69,17 @@ class Dispatches:
         match payload := event.payload:
             case Decided():
                 return self._with(event, *payload.deliveries)
-            case EvaluationRequested():
+            case EvaluationRequested() | Requested():
                 return self._with(event, payload.delivery)
             case Failed():
-                return self._changed(self.by_id[payload.delivery_id]._replace(problem=payload.message))._with(
+                known = self.by_id[payload.delivery_id]
+                status = "failed" if known.delivery.destination.is_run_here else known.status
+                return self._changed(known._replace(status=status, problem=payload.message))._with(
                     event, *payload.deliveries
+                )
+            case Answered():
+                return self._changed(
+                    self.by_id[payload.delivery_id]._replace(status="answered", problem="", answer=event)
                 )
             case DeliveryStepped():
                 known = self.by_id[payload.delivery_id]

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from studio.artifact import Hunk
+from studio.records.asking import Expected, HardCall, ProposedStage, RevisionPlan
 from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, StorageRef, TaintClass, TextAnchor
 from studio.records.destinations import Destination
 from studio.records.findings import EvaluationFinding, FindingDisposition
@@ -204,6 +205,8 @@ class Delivery(Model):
     parcel_ref: StorageRef | None = None  # None if it was blocked.
     files: tuple[OutgoingFile, ...] = ()
     budget_route: BudgetRoute | None = None
+    expects: Expected | None = None  # If an answer is due.
+    has_document: bool = False  # As the first of its files.
 
 
 class Decided(Model):
@@ -226,6 +229,46 @@ class EvaluationRequested(Model):
     delivery: Delivery
 
 
+class Requested(Model):
+    """A request to a module that closes no round."""
+
+    type: Literal["requested"] = "requested"
+    purpose: Literal["question", "edit", "room", "plan", "stage"]
+    delivery: Delivery
+    text: str = ""  # The lawyer's words.
+    quote: str = ""  # What they were about.
+    group: str = ""  # Shared by the requests of one conversation, one question to a room, one plan or one sequence.
+
+
+class RaisedCall(Model):
+    id: str  # Also the key of its anchor.
+    call: HardCall
+    ref: StorageRef
+
+
+class Answered(Model):
+    type: Literal["answered"] = "answered"
+    delivery_id: str
+    answer_ref: StorageRef
+    message: str = ""
+    version: int | None = None  # Of the draft that it brought.
+    plan: RevisionPlan | None = None
+    calls: tuple[RaisedCall, ...] = ()
+    anchors: dict[str, TextAnchor] = Field(default_factory=dict)
+    stages: tuple[ProposedStage, ...] = ()
+    is_resumable: bool = False
+    taint: tuple[TaintClass, ...] = ()
+
+
+class Settled(Model):
+    """The lawyer has dealt with something that a module raised."""
+
+    type: Literal["draft_discarded", "plan_reviewed", "hard_call_resolved", "proposal_reviewed", "consented"]
+    subject_id: str  # A version's number, a delivery's id, a hard call's or a module's.
+    outcome: str = ""
+    record_ref: StorageRef | None = None
+
+
 class Failed(Model):
     type: Literal["failed"] = "failed"
     delivery_id: str
@@ -235,9 +278,9 @@ class Failed(Model):
 
 
 class DeliveryStepped(Model):
-    """A staged delivery is whole under a hidden name, and lacks only its rename."""
+    """A staged delivery is whole under a hidden name, and lacks only its rename. One that failed can wait again."""
 
-    type: Literal["staged", "delivered", "withdrawn"]
+    type: Literal["staged", "running", "delivered", "withdrawn", "waiting"]
     delivery_id: str
     path: str = ""
 
@@ -265,6 +308,9 @@ Payload = (
     | Marked
     | Decided
     | EvaluationRequested
+    | Requested
+    | Answered
+    | Settled
     | Failed
     | DeliveryStepped
     | Noted
@@ -285,6 +331,7 @@ _ACTION_KINDS: dict[str, ReviewStudioActionKind] = {
     "finding_decided": "finding_disposition_added",
     "revalidation_requested": "revalidation_requested",
     "evaluated": "revalidation_completed",
+    "requested": "assist_requested",
     "editor_launched": "external_editor_launched",
     "decided": "terminal_decision_submitted",
 }

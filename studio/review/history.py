@@ -14,7 +14,7 @@ def history(events: Sequence[Event], *, human_only: bool = False) -> list[Event]
         event
         for event, following in zip(events, [*events[1:], None], strict=True)
         if event.actor.kind == "human" or not human_only
-        if not (isinstance(event.payload, DeliveryStepped) and event.payload.type == "staged")
+        if not (isinstance(event.payload, DeliveryStepped) and event.payload.type in ("staged", "running"))
         if not (following and _goes_on(following))
     ]
 

@@ -19,10 +19,10 @@ from studio.store.store import Attachments
 from studio.wording import counted
 
 
-def conflicts_with(review: Review, theirs: Version) -> list[Conflict]:
+def conflicts_with(review: Review, theirs: Version, instead: bytes | None = None) -> list[Conflict]:
     review.require_editable()
     checkpoint(review, "before_user_edit")
-    return _merged(review, theirs, {})[1]
+    return _merged(review, theirs, {}, instead)[1]
 
 
 def merge_if_clear(review: Review, theirs: Version) -> None:
@@ -36,10 +36,19 @@ def merge_if_clear(review: Review, theirs: Version) -> None:
             return  # It stays set aside, in plain sight, and merging by hand says why.
 
 
-def merge(review: Review, theirs: Version, choices: Mapping[int, Side], *, revision: int) -> None:
+def merge(
+    review: Review,
+    theirs: Version,
+    choices: Mapping[int, Side],
+    *,
+    revision: int,
+    instead: bytes | None = None,
+    summary: str = "",
+) -> None:
+    """`instead` stands for their version, with some of its edits taken out."""
     review.require_editable(revision)
     ours = checkpoint(review, "before_user_edit")
-    merged, conflicts = _merged(review, theirs, choices)
+    merged, conflicts = _merged(review, theirs, choices, instead)
     if set(choices) != set(range(len(conflicts))):
         raise UserError("Choose one side for each passage that both versions changed.")
     _merge_comments(_base_content(review, theirs), review.file_content(), merged)
@@ -62,12 +71,14 @@ def merge(review: Review, theirs: Version, choices: Mapping[int, Side], *, revis
         settles=theirs.number,
     )
     chosen = f", choosing in {counted(len(conflicts), 'conflict')}" if conflicts else ""
-    summary = f"Merged versions {min(ours.number, theirs.number)} and {max(ours.number, theirs.number)}{chosen}"
+    summary = (
+        summary or f"Merged versions {min(ours.number, theirs.number)} and {max(ours.number, theirs.number)}"
+    ) + chosen
     review.record(carried_over(review, created, shown.content, attachments), summary, attachments)
     review.replace_document(shown)
 
 
-def _base(review: Review, theirs: Version) -> Version:
+def common_base(review: Review, theirs: Version) -> Version:
     """The last version that both lines of work have in them."""
     versions, base = review.state.versions, theirs
     merged_in = {each.created.settles for each in versions}
@@ -79,15 +90,17 @@ def _base(review: Review, theirs: Version) -> Version:
 
 
 def _base_content(review: Review, theirs: Version) -> Content:
-    base = _base(review, theirs)
+    base = common_base(review, theirs)
     source = review.state.versions[base.follows - 1] if base.is_output else base
     return review.open_bytes(review.log.read_ref(source.ref)).content
 
 
-def _merged(review: Review, theirs: Version, choices: Mapping[int, Side]) -> tuple[Artifact, list[Conflict]]:
+def _merged(
+    review: Review, theirs: Version, choices: Mapping[int, Side], instead: bytes | None
+) -> tuple[Artifact, list[Conflict]]:
     read = review.log.read_ref
-    artifact = review.open_bytes(read(theirs.ref))
-    return artifact, artifact.merge(read(_base(review, theirs).ref), read(review.state.current.ref), choices)
+    artifact = review.open_bytes(instead or read(theirs.ref))
+    return artifact, artifact.merge(read(common_base(review, theirs).ref), read(review.state.current.ref), choices)
 
 
 def _merge_comments(base: Content, ours: Content, merged: Artifact) -> None:

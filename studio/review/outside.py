@@ -1,9 +1,8 @@
 """Versions that come from outside: an editor's saves and the other side's drafts. `native.roundtrip` has the files."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from studio.alignment import terms
 from studio.artifact import Artifact, Names
@@ -11,7 +10,7 @@ from studio.content import Content
 from studio.deltas import revision_delta
 from studio.errors import UnrelatedError, UserError
 from studio.records.base import SYSTEM, Model, TaintClass, new_id, now
-from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip, LaunchRef
+from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip, LaunchRef, NativeRevisionDelta
 from studio.returns import ReturnReport, new_changes, report
 from studio.review.events import Arrival, EditorClosed, EditorLaunched, VersionCreated
 from studio.review.locks import own_edits
@@ -35,7 +34,14 @@ class Incoming:
     source: Path | None = None  # If it is a file that the lawyer picked.
     opened: Artifact | None = None  # Of `data`, if it has been read already.
     taint: tuple[TaintClass, ...] = ()
-    receipt: Callable[[Content, Content], Model] | None = None  # Of what was sent, and what came back.
+
+
+class Examined(NamedTuple):
+    sent: Content
+    returned: Artifact  # With its untracked edits marked.
+    marked: bytes | None  # The same, if it has any.
+    report: ReturnReport
+    delta: NativeRevisionDelta | None  # If it is to be set aside.
 
 
 def record_launch(review: Review, roundtrip_id: str, path: Path, editor_name: str) -> None:
@@ -77,19 +83,35 @@ def check_related(review: Review, other: Content, name: str) -> None:
 
 def take_in(review: Review, incoming: Incoming) -> Version:
     """Stores a version. One that would overwrite later work or a decided round is set aside, to be merged."""
-    state, base, trip = review.state, incoming.base, incoming.trip
-    name = printable(incoming.source.name) if incoming.source else ""
-    returned = incoming.opened or review.open_bytes(incoming.data, name)
-    elsewhere = state.open_trip is not None and state.open_trip is not trip
-    is_own = incoming.sender == "lawyer"
-    aside = incoming.sender == "module" or state.sealed or elsewhere or state.has_moved_on_from(base)
-    sent = review.content if not aside and not base.is_output else review.open_version(base).content
-    names = names_in_doubt(sent) if is_own else known_names(review)
-    notices = returned.reveal_untracked(handed_out(review, base), now(), names)
-    back, attachments = returned.content, Attachments()
-    found, ref = report(sent, back, notices), attachments.file(incoming.data)
+    return keep(review, incoming, examine(review, incoming))
 
-    marked = any(change.origin != "tracked" for change in back.changes)
+
+def examine(review: Review, incoming: Incoming) -> Examined:
+    """Finds every difference from the version that it was made from. It stores nothing."""
+    state, base, aside = review.state, incoming.base, _is_aside(review.state, incoming)
+    returned = incoming.opened or review.open_bytes(
+        incoming.data, printable(incoming.source.name) if incoming.source else ""
+    )
+    sent = review.content if not aside and not base.is_output else review.open_version(base).content
+    names = names_in_doubt(sent) if incoming.sender == "lawyer" else known_names(review)
+    notices = returned.reveal_untracked(handed_out(review, base), now(), names)
+    back = returned.content
+    marked = returned.to_bytes() if any(change.origin != "tracked" for change in back.changes) else None
+    delta = revision_delta(back, state.ref, base.ref, ref_of(incoming.data)) if aside else None
+    return Examined(sent, returned, marked, report(sent, back, notices), delta)
+
+
+def _is_aside(state: ReviewState, incoming: Incoming) -> bool:
+    elsewhere = state.open_trip is not None and state.open_trip is not incoming.trip
+    return incoming.sender == "module" or state.sealed or elsewhere or state.has_moved_on_from(incoming.base)
+
+
+def keep(review: Review, incoming: Incoming, examined: Examined, receipt: tuple[Model, str] | None = None) -> Version:
+    """`receipt` is for a module's draft, with its headline."""
+    state, base, trip, attachments = review.state, incoming.base, incoming.trip, Attachments()
+    (sent, returned, marked, found, delta), ref = examined, attachments.file(incoming.data)
+    aside, is_own, back = _is_aside(state, incoming), incoming.sender == "lawyer", returned.content
+    name = printable(incoming.source.name) if incoming.source else ""
     locks = own_edits(review, sent, back) if is_own else {}
     created = VersionCreated(
         checkpoint=review.checkpoint_of(
@@ -100,7 +122,7 @@ def take_in(review: Review, incoming: Incoming) -> Version:
             branch_id=new_id("branch") if aside else None,
         ),
         effect="set_aside",
-        marked_ref=attachments.file(returned.to_bytes()) if marked else None,
+        marked_ref=attachments.file(marked) if marked else None,
         other_authors=tuple(sorted({each.author for each in new_changes(sent, back) if each.origin == "tracked"}))
         * (not is_own),
         arrival=Arrival(
@@ -110,7 +132,7 @@ def take_in(review: Review, incoming: Incoming) -> Version:
             detection_method=incoming.method,
             source_path=printable(str(incoming.source.resolve())) if incoming.source else None,
             report_ref=attachments.record(found),
-            receipt_ref=incoming.receipt and attachments.record(incoming.receipt(sent, back)),
+            receipt_ref=attachments.record(receipt[0]) if receipt else None,
             taint=incoming.taint,
         ),
     )
@@ -118,12 +140,16 @@ def take_in(review: Review, incoming: Incoming) -> Version:
         created = carried_over(
             review, created.model_copy(update={"anchors": locks, "locks": tuple(locks)}), back, attachments
         )
-    delta = revision_delta(back, state.ref, base.ref, ref, None if aside else created.comment_ids)
+    delta = delta or revision_delta(back, state.ref, base.ref, ref, created.comment_ids)
     record = created.checkpoint.model_copy(update={"native_revision_delta_ref": attachments.record(delta)})
     origin = f"Imported “{name}”" if name or not trip else f"Saved in {trip.editor_name}"
     origin = f"The other side’s “{name}”" if incoming.sender == "other_side" else origin
     origin = f"A draft from {review.user}" if incoming.sender == "module" else origin + ", set aside" * aside
-    review.record(created.model_copy(update={"checkpoint": record}), f"{origin}: {found.summary}", attachments)
+    review.record(
+        created.model_copy(update={"checkpoint": record}),
+        f"{origin}: {receipt[1] if receipt else found.summary}",
+        attachments,
+    )
     if not aside:
         # Comparing rearranges XML even where it finds nothing, and the journal must fit the stored bytes.
         review.replace_document(returned if marked else review.open_bytes(incoming.data))

@@ -11,7 +11,7 @@ from studio import system
 from studio.artifact import Artifact, Hunk, Opener, Signature
 from studio.content import Content, Range
 from studio.digest import Digest
-from studio.errors import RefusedError, StaleError, UserError
+from studio.errors import OvertakenError, RefusedError, StaleError, UserError
 from studio.files import read_file
 from studio.records.base import LifecycleActorEnvelope, StorageRef, new_id, now
 from studio.records.destinations import Destination
@@ -27,6 +27,7 @@ from studio.store import listings
 from studio.store.store import Attachments, Store, hash_of, ref_of
 
 Result = TypeVar("Result")
+_ATTEMPTS = 50
 
 
 class Snapshot(NamedTuple):
@@ -220,6 +221,15 @@ class Review:
             raise
         self._artifact = artifact
         return result
+
+    def retried(self, attempt: Callable[[], Result]) -> Result:
+        """For a program's work, which a window may overtake by writing to the same review."""
+        for _ in range(_ATTEMPTS):
+            try:
+                return attempt()
+            except OvertakenError:
+                self.catch_up()
+        return attempt()
 
     @contextmanager
     def together(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from studio.records.base import StorageRef, TaintClass
 from studio.records.terms import Terms
 from studio.review.events import (
+    Answered,
     ContextAdded,
     Event,
     Marked,
@@ -63,7 +64,7 @@ class Standing:
                 return replace(self._restarted(event), sign_offs=(), is_archived=False, is_begun=False)
             case TermsChanged():
                 return self._with_terms(event, payload.terms)
-            case ContextAdded():
+            case ContextAdded() | Answered():
                 return self._tainted(event, payload.taint)
             case VersionCreated() if payload.arrival:
                 return replace(self._tainted(event, payload.arrival.taint), is_archived=False)

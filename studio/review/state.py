@@ -14,6 +14,7 @@ from studio.records.versions import ArtifactCheckpointRecord
 from studio.review.dispatches import Dispatches
 from studio.review.evaluation_state import Evaluations
 from studio.review.events import (
+    Answered,
     Arrival,
     ContextAdded,
     ContextItem,
@@ -25,8 +26,10 @@ from studio.review.events import (
     Event,
     HistoryStepped,
     Marked,
+    Requested,
     ReviewOpened,
     RoundOpened,
+    Settled,
     VersionCreated,
 )
 from studio.review.journal import Journalled
@@ -99,6 +102,8 @@ class ReviewState(Journalled):
     evaluations: Evaluations = field(default_factory=Evaluations)
     dispatches: Dispatches = field(default_factory=Dispatches)
     context: tuple[ContextItem, ...] = ()
+    settled: dict[str, Settled] = field(default_factory=dict)  # By their subjects.
+    past_decisions: list[tuple[int, StorageRef]] = field(default_factory=list)  # On changes, with their rounds.
     user_paths: list[str] = field(default_factory=list)
     other_authors: frozenset[str] = frozenset()
     comment_ids: Mapping[str, str] = field(default_factory=dict)
@@ -192,6 +197,13 @@ class ReviewState(Journalled):
         moments = () if self.sealed else (standing.reminder_at, None if standing.is_overdue else standing.expires_at)
         return min(filter(None, moments), default=None)
 
+    @property
+    def drafts(self) -> list[Version]:
+        """Modules' drafts that are waiting, or were taken in during this round."""
+        taken = (each.created.settles for each in self.versions[self.round_base :] if not self.sealed)
+        versions = (self.versions[number - 1] for number in sorted({*self.unseen_versions, *filter(None, taken)}))
+        return [each for each in versions if each.created.arrival and each.created.arrival.receipt_ref]
+
     def source_of(self, version: Version) -> Version:
         """The version that an output was made from. Any other is its own."""
         return self.versions[version.follows - 1] if version.is_output else version
@@ -219,6 +231,7 @@ class ReviewState(Journalled):
             case ReviewOpened():
                 self.user_paths += [payload.source_path, payload.other_path]
             case RoundOpened():
+                self.past_decisions += [(self.round_number, each) for each in self.earlier_decisions]
                 self.round_start, self.round_base = event, self.current_number
                 self.round_number += 1
                 self.sealed, self.handed_back, self.earlier_decisions = False, False, []
@@ -235,6 +248,11 @@ class ReviewState(Journalled):
                 self.open_trip_id = None
             case Evaluated():
                 self.margins = self.margins.with_anchors(payload.anchors, self.evaluations.superseded_by(payload))
+            case Answered():
+                self.margins = self.margins.with_anchors(payload.anchors)
+            case Settled():
+                self.settled[payload.subject_id] = payload
+                self.unseen_versions = [each for each in self.unseen_versions if str(each) != payload.subject_id]
             case ContextAdded():
                 self.context += payload.items
             case Decided():
@@ -260,6 +278,8 @@ class ReviewState(Journalled):
         if self.unseen_versions:
             arrival = self.versions[self.unseen_versions[-1] - 1].created.arrival
             return "assist_result_pending" if arrival and arrival.sender == "module" else "stale_base_requires_rebase"
+        if any(isinstance(each.event.payload, Requested) for each in self.dispatches.awaited):
+            return "assist_running"
         if any(each.type == "revalidation_requested" for each in self.evaluations.awaited.values()):
             return "revalidation_running"
         if self.evaluations.findings and self.evaluations.revision != self.document_revision:

@@ -62,7 +62,7 @@ class ReviewSummary(Model):
             submitted_by=state.opened.submitter.name if state.opened.submitter else None,
             source_path=state.opened.source_path,
             original_ref=state.opened.subject.primary_artifact_version_ref,
-            undelivered=len(state.dispatches.outbox),
+            undelivered=sum(each.is_owed or each.status == "failed" for each in state.dispatches.by_id.values()),
             is_new=is_open and (_has_new_draft(state) or _is_untouched(state)),
             is_reminded=is_open and standing.reminded_at is not None,
             is_overdue=is_open and standing.is_overdue,
@@ -91,6 +91,7 @@ def listing(state: ReviewState) -> Listing:
         summary.source_path,
         summary.original_ref,
         summary.undelivered,
+        len(state.dispatches.awaited),
         due_at.timestamp() if due_at else None,
         summary.updated_at.timestamp(),
     )
@@ -117,7 +118,7 @@ def _has_new_draft(state: ReviewState) -> bool:
 
 
 def _is_untouched(state: ReviewState) -> bool:
-    return bool(state.opened.submitter) and not state.standing.is_begun and state.round_start.actor.kind != "human"
+    return not state.standing.is_begun and state.round_start.actor.kind != "human"
 
 
 def _next_due(state: ReviewState) -> datetime | None:

@@ -50,6 +50,11 @@ def owing(store: Store) -> list[str]:
     return _column(store, "SELECT review FROM summaries WHERE undelivered")
 
 
+def awaiting(store: Store) -> dict[str, str]:
+    """Those that have a module to run or a folder to watch, each with the hash that its log ends at."""
+    return dict(store.query("SELECT review, head FROM summaries WHERE awaited"))
+
+
 def holding(store: Store, ref: str) -> list[str]:
     """Those that have a file."""
     return _column(store, "SELECT review FROM files WHERE ref = ?", ref)

@@ -27,8 +27,9 @@ CREATE TABLE IF NOT EXISTS files (ref TEXT NOT NULL, review TEXT NOT NULL, PRIMA
 CREATE TABLE IF NOT EXISTS summaries (
     review TEXT PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL, shelf TEXT NOT NULL, matter TEXT NOT NULL,
     words TEXT NOT NULL, source_path TEXT NOT NULL, original_ref TEXT NOT NULL, undelivered INTEGER NOT NULL,
-    due_at REAL, updated_at REAL NOT NULL
+    awaited INTEGER NOT NULL, due_at REAL, updated_at REAL NOT NULL
 );
+CREATE INDEX IF NOT EXISTS awaiting ON summaries (review) WHERE awaited;
 CREATE INDEX IF NOT EXISTS due ON summaries (due_at) WHERE due_at IS NOT NULL;
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -54,6 +55,7 @@ class Listing(NamedTuple):
     source_path: str
     original_ref: StorageRef
     undelivered: int
+    awaited: int
     due_at: float | None
     updated_at: float
 

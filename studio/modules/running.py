@@ -1,0 +1,130 @@
+"""Running one request to a module, and recording whatever becomes of it."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from studio.artifact import Opener
+from studio.errors import UserError
+from studio.gate.delivery import deliver_outbox, is_withdrawn
+from studio.gate.failures import record_failure
+from studio.gate.routing import still_allowed
+from studio.modules.answers import Arriving
+from studio.modules.builtin import revise
+from studio.modules.command import run_command
+from studio.modules.inbox import Inbox
+from studio.modules.job import Job, StoppedError
+from studio.modules.literal import Rewording
+from studio.records.answers import Answer
+from studio.records.base import SYSTEM
+from studio.records.destinations import Destination
+from studio.records.routing import Parcel
+from studio.review.dispatches import Dispatch
+from studio.review.events import DeliveryStepped
+from studio.review.log import Entry
+from studio.review.review import Review
+from studio.store.store import Attachments, Store
+from studio.wording import counted
+
+INTERRUPTED = "The studio closed while it was working. It was not asked again."
+
+
+class Run:
+    """It has a thread and a connection to the store of its own, so that the window never waits for it."""
+
+    def __init__(
+        self, home: Path, opener: Opener, review_id: str, delivery_id: str, inbox: Inbox | None = None
+    ) -> None:
+        self.review_id, self.delivery_id = review_id, delivery_id
+        self.stopped, self.progress = threading.Event(), ""
+        self._home, self._opener, self._inbox, self._why_stopped = home, opener, inbox, ""
+
+    def stop(self, why: str = "") -> None:
+        """With no reason, the lawyer has cancelled it and there is nothing to tell."""
+        self._why_stopped = self._why_stopped or why
+        self.stopped.set()
+
+    def work(self) -> None:
+        try:
+            with Store(self._home) as store:
+                review = Review.load(store, self.review_id, self._opener, "")
+                review.user, review.is_module = self._dispatch(review).delivery.destination.name, True
+                self._attempt(review)
+                deliver_outbox(review.log)
+        except UserError as error:  # The review has been deleted, or the store cannot be written.
+            logging.getLogger(__name__).warning("A module’s answer could not be recorded: %s", type(error).__name__)
+
+    def _attempt(self, review: Review) -> None:
+        try:
+            if (arriving := self._ask(review)) is not None:
+                review.catch_up()
+                review.retried(arriving.store)
+        except Exception as error:
+            if not isinstance(error, UserError):
+                logging.getLogger(__name__).error("A module’s request failed", exc_info=error)
+            cause = (
+                str(error)
+                if isinstance(error, UserError)
+                else f"Something went wrong inside the studio ({type(error).__name__})."
+            )
+            review.catch_up()
+            if (cause := self._why_stopped if isinstance(error, StoppedError) else cause) and self._dispatch(
+                review
+            ).is_open:
+                review.retried(lambda: record_failure(review.log, self._dispatch(review), cause))
+
+    def _ask(self, review: Review) -> Arriving | None:
+        dispatch = self._dispatch(review)
+        if self._inbox:
+            return Arriving(review, dispatch, self._inbox.answer())
+        module = still_allowed(review.state, self._home, dispatch.delivery)
+        if is_withdrawn(review.state, dispatch):
+            return self._step(review, "withdrawn", f"Withdrew what had not yet reached {module.name}")
+        self._step(review, "running", f"Handed it to {module.name}")
+        limit = threading.Timer(
+            module.time_limit,
+            self.stop,
+            [f"{module.name} did not answer within {counted(module.time_limit, 'second')}."],
+        )
+        limit.start()
+        try:
+            answer, rewordings = _answer(job := self._job(review, dispatch, module))
+            job.check_stopped()  # A late answer is not taken.
+        finally:
+            limit.cancel()
+        if dispatch.delivery.expects is None:
+            return self._step(review, "delivered", f"Delivered to {module.name}")
+        self.progress = "Checking its answer"
+        return Arriving(review, dispatch, answer, rewordings)
+
+    def _job(self, review: Review, dispatch: Dispatch, module: Destination) -> Job:
+        delivery = dispatch.delivery
+        files = {each.ref: review.log.read_ref(each.ref) for each in delivery.files}
+        content = review.open_bytes(files[delivery.files[0].ref]).content if delivery.has_document else None
+        parcel = review.log.read_record(Parcel, delivery.parcel_ref or "")
+        return Job(module, parcel, files, content, self.stopped, lambda words: setattr(self, "progress", words))
+
+    def _step(self, review: Review, kind: Literal["running", "delivered", "withdrawn"], summary: str) -> None:
+        def record() -> None:
+            if self._dispatch(review).status != ("running" if kind == "delivered" else "waiting"):
+                raise StoppedError("It was cancelled, or another window has taken it.")
+            review.log.append(
+                [Entry(DeliveryStepped(type=kind, delivery_id=self.delivery_id), summary, SYSTEM)], Attachments()
+            )
+
+        review.retried(record)
+
+    def _dispatch(self, review: Review) -> Dispatch:
+        return review.state.dispatches.by_id[self.delivery_id]
+
+
+def _answer(job: Job) -> tuple[Answer, Sequence[Rewording]]:
+    if job.module.kind == "builtin":
+        return revise(job)
+    if job.module.kind == "command":
+        return run_command(job), ()
+    from studio.modules.model.asking import run_model  # Slow to import, and most people never need it.
+
+    return run_model(job), ()
