@@ -1,0 +1,136 @@
+"""Which paragraphs of a long document a request is about. They are known by the `n` of the numbered text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from math import log
+
+from studio.content import Content, Range
+from studio.records.asking import Asked
+from studio.references import CROSS_REFERENCE, clause_range, find_clause
+from studio.terms import Glossary
+
+_SWEEPING = re.compile(
+    r"\b(?:throughout|everywhere|anywhere|globally|wherever|proof-?read|typos|spelling|grammar"
+    r"|(?:whole|entire|rest of the) (?:document|draft|agreement|contract|text|thing)"
+    r"|(?:all|every|each|any)(?: of)?(?: the)? (?:clause|section|paragraph|reference|instance|occurrence|mention)s?"
+    r"|(?:summari[sz]e|review|check|translate) (?:the|this) (?:document|draft|agreement|contract))\b",
+    re.IGNORECASE,
+)
+_QUOTATION = re.compile(r"[“\"]([^“”\"]{2,})[”\"]|(?<!\w)[‘']([^‘’']{2,})[’'](?!\w)")
+_CITED_NUMBER = re.compile(r"(to )?(\d[\w.]*(?: ?\(\w+\))*)")
+_DIVISION = re.compile(r"(schedule|annex|appendix|exhibit|part)\s+(\w+)", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{3,}|\d+")
+_IDLE = "the and for that this with are not any what does please make should which from how there change add more"
+_FEW_COPIES, _BEST_MATCHES, _STEM = 3, 12, 6
+
+
+class Matcher:
+    """Ranks texts by the rarer words that they share with a question."""
+
+    def __init__(self, texts: Mapping[int, str]) -> None:
+        self._stems = {key: _stems(text) for key, text in texts.items()}
+        self._counts = Counter(stem for each in self._stems.values() for stem in each)
+
+    def ranked(self, question: str) -> list[int]:
+        wanted = _stems(question) - _stems(_IDLE)
+        weights = {each: log(1 + len(self._stems) / self._counts[each]) for each in wanted if each in self._counts}
+        scores = {
+            key: sum(weights[each] for each in sorted(shared)) / log(20 + len(stems))
+            for key, stems in self._stems.items()
+            if (shared := stems & weights.keys())
+        }
+        return sorted(scores, key=lambda key: -scores[key])
+
+
+class Finder:
+    def __init__(self, content: Content, texts: Mapping[int, str]) -> None:
+        self._content, self._texts = content, texts
+        self._glossary = Glossary(content)
+
+    def named(self, asked: Asked) -> set[int] | None:
+        """Those that it is anchored in, cites or quotes. None if it says that it is about the whole document."""
+        cited = {n for where in self._cited(asked.text) for n in self._within(where)}
+        if not cited and asked.author is None and asked.kind != "finding" and _SWEEPING.search(asked.text):
+            return None
+        found = cited
+        if (anchor := asked.anchor) and anchor.attached:
+            found |= set(self._within((anchor.start, anchor.end)))
+        quotes = [double or single for double, single in _QUOTATION.findall(asked.text)]
+        for quote in map(_plain, [anchor.quote, *quotes] if anchor and not anchor.attached else quotes):
+            copies = {n for n, text in self._plain_texts.items() if quote and quote in text}
+            if not found or len(copies) <= _FEW_COPIES:  # Common words, beside a known place, are new wording.
+                found |= copies
+        return found
+
+    def best(self, asked: Asked) -> list[int]:
+        return self._matcher.ranked(asked.text)[:_BEST_MATCHES]
+
+    def definitions(self, texts: Iterable[str]) -> dict[str, list[int]]:
+        """Of the terms that some texts use, the most used first."""
+        used = Counter(definition for text in texts for _, definition in self._glossary.uses(text))
+        places = {each.term: each.where(self._content) for each, _ in used.most_common()}
+        return {term: self._within(where) for term, where in places.items() if where}
+
+    def clause_around(self, n: int) -> list[int]:
+        """A limb means little without the words that lead into it, nor a heading without what follows."""
+        place = self._content.place(self._content.paragraphs.starts[n - 1])
+        number = place.partition("(")[0]
+        clauses = self._content.clauses()
+
+        def belongs(other: int) -> bool:
+            text = clauses[other - 1].text if 0 < other <= len(clauses) else ""
+            return bool(number) and (text == number or text.startswith((f"{number}(", f"{number}.")))
+
+        first = last = n
+        while n - first < _BEST_MATCHES and belongs(first - 1):
+            first -= 1
+        while last - n < _BEST_MATCHES and belongs(last + 1):
+            last += 1
+        return sorted((each for each in range(first, last + 1) if each in self._texts), key=lambda each: abs(each - n))
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._texts)
+
+    @cached_property
+    def _plain_texts(self) -> dict[int, str]:
+        return {n: _plain(text) for n, text in self._texts.items()}
+
+    def _within(self, where: Range) -> list[int]:
+        first, last = self._content.index_at(where[0]), self._content.index_at(max(where[0], where[1] - 1))
+        return [n for n in range(first + 1, last + 2) if n in self._texts]
+
+    def _cited(self, text: str) -> Iterator[Range]:
+        for found in CROSS_REFERENCE.finditer(text):
+            if found["division"]:
+                yield from self._division(found["division"])
+                continue
+            before = None
+            for is_span, number in _CITED_NUMBER.findall(found["number"] + found["more"]):
+                if where := clause_range(self._content, number):
+                    yield (before[0], where[1]) if is_span and before else where
+                before = where
+
+    def _division(self, name: str) -> Iterator[Range]:
+        """From its heading to the next of its kind."""
+        if heading := find_clause(self._content, name):
+            kind, number = name.lower().split()
+            body = self._content.indexes_of(self._content.body)
+            last = heading
+            for paragraph in self._content.paragraphs[self._content.order[heading.id] + 1 : body.stop]:
+                words = f"{paragraph.label} {paragraph.final_text}".strip()
+                opens = _DIVISION.match(words) if len(words) < 160 and not words.endswith((".", ";")) else None
+                if opens and opens[1].lower() == kind and opens[2].lower() != number:
+                    break
+                last = paragraph
+            yield heading.start, last.end
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:_STEM] for word in _WORD.findall(text.lower())}
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())
