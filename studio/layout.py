@@ -1,8 +1,8 @@
 """Which surface and panels each kind of review gets. A panel with nothing to show is absent all the same."""
 
+from collections.abc import Callable
 from typing import Literal
 
-from studio.content import Content
 from studio.records.base import Record
 from studio.records.session import ReviewSurfaceMode
 
@@ -28,10 +28,15 @@ ReviewStudioPanel = Literal[
     "history",
     "native_revisions",
     "room",
+    "revision_receipt",
+    "stages",
 ]
 
 TABS_BEFORE_DRAWER = 3
-_RECORDS, _PINS = "context_preview versions history provenance", "comments native_revisions findings context_preview"
+_RECORDS, _PINS = (
+    "plan hard_calls stages agent room context_preview revision_receipt versions history provenance",
+    "comments native_revisions findings context_preview",
+)
 
 
 class ReviewStudioLayoutPolicy(Record):
@@ -59,10 +64,14 @@ POLICIES = {
         _policy("ordinary_artifact_review", f"comments native_revisions findings {_RECORDS}", _PINS),
         _policy("native_format_review", f"native_revisions comments findings {_RECORDS}", f"{_PINS} versions"),
         _policy("evaluator_finding_review", f"findings native_revisions comments hard_calls {_RECORDS}", _PINS),
-        _policy("revisor_plan_review", f"plan comments findings hard_calls {_RECORDS}", f"plan {_PINS}"),
-        _policy("revisor_candidate_review", f"native_revisions comments findings {_RECORDS}", _PINS),
+        _policy(
+            "revisor_plan_review", f"plan native_revisions comments findings hard_calls {_RECORDS}", f"plan {_PINS}"
+        ),
+        _policy("revisor_candidate_review", f"revision_receipt native_revisions comments findings {_RECORDS}", _PINS),
         _policy("source_verification_review", f"context_preview findings comments native_revisions {_RECORDS}", _PINS),
-        _policy("multi_agent_review_room", f"room findings comments agent {_RECORDS}", f"room {_PINS}"),
+        _policy(
+            "multi_agent_review_room", f"room findings comments native_revisions agent {_RECORDS}", f"room {_PINS}"
+        ),
     )
 }
 # The modes that the lawyer can choose, as the window names them.
@@ -71,11 +80,17 @@ MODE_NAMES: dict[ReviewStudioMode, str] = {
     "ordinary_artifact_review": "Reading and commenting",
     "evaluator_finding_review": "Deciding findings",
     "source_verification_review": "Checking against sources",
+    "multi_agent_review_room": "Consulting several modules",
     "quick_human_gate": "Quick approval",
+}
+_PRESSING: dict[ReviewStudioPanel, ReviewStudioMode] = {
+    "plan": "revisor_plan_review",
+    "revision_receipt": "revisor_candidate_review",
+    "findings": "evaluator_finding_review",
+    "native_revisions": "native_format_review",
 }
 
 
-def mode_for(content: Content, *, has_findings: bool) -> ReviewStudioMode:
-    if has_findings:
-        return "evaluator_finding_review"
-    return "native_format_review" if content.changes else "ordinary_artifact_review"
+def mode_for(is_present: Callable[[ReviewStudioPanel], bool]) -> ReviewStudioMode:
+    """By the most pressing panel that has anything to show."""
+    return next((mode for panel, mode in _PRESSING.items() if is_present(panel)), "ordinary_artifact_review")

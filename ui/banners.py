@@ -3,18 +3,23 @@
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ui import trip_actions
+from ui.assisting.notices import about_questions
 from ui.card_layout import Action
 from ui.context import Context
 from ui.dialogs.merging import begin_merge
 from ui.dialogs.returned import show_return
 from ui.gate_notices import Notice, about_the_gate
+from ui.module_notices import about_modules
 from ui.panels.versions import can_restore, restore
+from ui.staging.notices import about_stages
 from ui.widgets import Label, button, column, frame, replace_contents, row
 
 _REFUSAL = "refusal"
+_PROGRESS_MILLISECONDS = 700
 _PROTECTIONS = {
     "tracked": "you can edit and comment, but not accept or reject changes",
     "comments": "you can comment, but not edit",
@@ -33,11 +38,15 @@ class Banners(QWidget):
         layout = column(spacing=6)
         layout.setContentsMargins(18, 12, 18, 6)
         self.setLayout(layout)
+        self._progress = QTimer(self, singleShot=True, interval=_PROGRESS_MILLISECONDS)
+        self._progress.timeout.connect(lambda: context.is_open() and self.refresh())
 
     def refresh(self) -> None:
         self.notices = [each for each in self._all_notices() if each.key not in self._dismissed]
         shown = [(notice.text, [name for name, _ in notice.actions]) for notice in self.notices]
         self.setVisible(bool(shown))
+        if any(each.delivery.destination.is_run_here for each in self._context.state.dispatches.awaited):
+            self._progress.start()
         if shown == self._shown:
             return
         self._shown = shown
@@ -78,13 +87,22 @@ class Banners(QWidget):
             actions: list[Action] = [("Back to current", partial(context.view_version, None))]
             if can_restore(context, viewing.version):
                 actions.insert(0, ("Restore this version", partial(restore, context, viewing.version)))
-            yield Notice("notice", f"You are viewing version {viewing.version.number}, read-only.", actions)
+            is_draft = (
+                viewing.version.number in context.state.unseen_versions and viewing.version.actor.kind == "module"
+            )
+            text = f"This is {viewing.version.actor.name}’s draft. Nothing in it is yet in your document."
+            yield Notice(
+                "notice", text if is_draft else f"You are viewing version {viewing.version.number}, read-only.", actions
+            )
             return
         if self._refusal and context.can_edit():
             yield self._refusal
         if allowed := _PROTECTIONS.get(context.content.protection):
             yield Notice("caution", f"This document is protected by its author: {allowed}.", [], "protection")
         yield from about_the_gate(context)
+        yield from about_modules(context)
+        yield from about_questions(context)
+        yield from about_stages(context)
         yield from self._about_editor()
         for text in dict.fromkeys([*context.content.notices, *context.content.advisories]):
             yield Notice("caution", text, [], text)
@@ -124,14 +142,17 @@ class Banners(QWidget):
             actions: list[Action] = [("What came back", partial(show_return, context, version))]
             if context.can_edit():
                 actions.append(("Merge…", partial(begin_merge, context, version)))
-            text = f"Version {version.number} arrived {why}. It is kept, but not merged."
-            is_draft = version.actor.kind == "module"
-            yield Notice(
-                "caution", f"{version.summary}. It replaces nothing until you merge it." if is_draft else text, actions
-            )
+            if version.actor.kind != "module":
+                yield Notice("caution", f"Version {version.number} arrived {why}. It is kept, but not merged.", actions)
         current = state.current
         merged = state.versions[current.created.settles - 1] if current.created.settles else current
-        if merged.created.arrival and not state.sealed and not state.journal and current.number > state.round_base:
+        if (
+            merged.created.arrival
+            and merged.actor.kind != "module"
+            and not state.sealed
+            and not state.journal
+            and current.number > state.round_base
+        ):
             text = f"{merged.summary.replace(', set aside', ', merged with your work', 1)}."
             if merged is current or current.checkpoint.reason != "revert_created":
                 report: Action = ("What came back", partial(show_return, context, merged))

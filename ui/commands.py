@@ -129,6 +129,18 @@ MENUS = {
         Command("reevaluate", "Have it evaluated again…"),
         Command("import_findings", "Import findings…"),
     ],
+    "Modules": [
+        Command("go_to_agent", "Ask about the selection…", ("Ctrl+Shift+A",)),
+        Command("go_to_room", "Put a question to several…"),
+        Command("go_to_stages", "Run in stages…"),
+        Command("go_to_receipt", "The draft’s receipt", starts_group=True),
+        Command("accept_asked", "Accept all that I asked for"),
+        Command("take_draft", "Bring its edits in, to decide one by one"),
+        Command("send_rest", "Send the rest round again…"),
+        Command("discard_draft", "Discard the draft"),
+        Command("go_to_plan", "The Revisor’s plan", starts_group=True),
+        Command("go_to_hard_calls", "Hard calls"),
+    ],
     "Decide": [
         Command("approve", "Approve & Continue"),
         Command("approve_proceed", "Approve & Proceed to Revisor"),

@@ -13,6 +13,7 @@ from studio.content import Content
 from studio.digest import Digest
 from studio.errors import NeedsWordError, RefusedError
 from studio.gate.plan import Plan
+from studio.records.destinations import Destination
 from studio.records.ports import ReviewTerminalAction
 from studio.review.review import Review, Snapshot
 from studio.review.state import ReviewState, Version
@@ -20,6 +21,7 @@ from surfaces.document.editor import DocumentEditor
 from surfaces.palette import AuthorColours
 from ui.commands import Commands
 from ui.stage import Stage
+from ui.widgets import tell
 from ui.workbench import Workbench
 
 Result = TypeVar("Result")
@@ -39,6 +41,7 @@ class Context(QObject):
     refused = Signal(str, bool)  # Why an edit was not made, and whether Word could make it.
     typed = Signal()
     jumping = Signal()
+    draft_wanted = Signal(int)  # The number of a module's version, whose receipt is to be shown.
     searched = Signal(str)  # Words to find in the document.
     link_followed = Signal(str, int)  # A panel, and a position or -1.
 
@@ -150,6 +153,26 @@ class Context(QObject):
         )
         dialog.open()
         return dialog
+
+    def with_consent(self, module: Destination, parent: QWidget, then: Callable[[], object]) -> None:
+        """Asks first, if its data would leave this computer and the lawyer has not yet agreed to that."""
+        from studio.gate.routing import lacks_consent  # Left out of starting up.
+        from studio.modules.steering import consent
+
+        if not lacks_consent(self.state, module):
+            then()
+            return
+        matter = self.state.governance.matter
+        question = (
+            f"“{module.name}” sends what it is given to {module.host}, off this computer. Allow that for "
+            f"{f'every review in the matter “{matter}”' if matter else 'this review'}? Your answer is recorded."
+        )
+        tell(
+            parent,
+            question,
+            "Allow",
+            lambda: self.bench.run(lambda review: consent(review, module.id), lambda _: then()),
+        )
 
     def jump(self, position: int) -> None:
         """Goes somewhere that Back returns from."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from studio.layout import ReviewStudioPanel
 from studio.wording import counted
+from ui.assisting.panels import assisting_panels
 from ui.banners import Banners
 from ui.cards import CardList
 from ui.context import Context
@@ -23,17 +24,20 @@ from ui.panels.comments import CommentsPanel
 from ui.panels.findings import FindingsPanel
 from ui.panels.history import HistoryPanel
 from ui.panels.outline import OutlinePanel
+from ui.panels.receipt import ReceiptPanel
 from ui.panels.sources import SourcesPanel
 from ui.panels.versions import ProvenancePanel, VersionsPanel
 from ui.references import References
-from ui.side_panels import OF_RECORD, Panel, SidePanels
+from ui.side_panels import OF_RECORD, ModulePanel, Panel, SidePanels
+from ui.staging.panels import staging_panels
 from ui.trip_actions import bind_trips
 from ui.views import Views
 from ui.widgets import column, frame, shortcut
 from ui.writing import Writing
 
 _TYPING_MILLISECONDS = 240
-_COMMAND_NAMES = {"native_revisions": "changes", "context_preview": "sources"}
+_COMMAND_NAMES = {"native_revisions": "changes", "context_preview": "sources", "revision_receipt": "receipt"}
+_ONLY_WITH_CONTENT = ("findings", "context_preview", "revision_receipt", "plan", "hard_calls")
 
 Listing = ChangesPanel | CommentsPanel | FindingsPanel
 
@@ -58,7 +62,13 @@ class Desk(QWidget):
             "comments": self.comments,
             "findings": self.findings,
         }
-        self._panels: dict[ReviewStudioPanel, Panel] = {**self._lists, "context_preview": self.sources}
+        self.receipt = ReceiptPanel(context, self.changes)
+        self.modules: dict[ReviewStudioPanel, ModulePanel] = {
+            "revision_receipt": self.receipt,
+            **assisting_panels(context),
+            **staging_panels(context),
+        }
+        self._panels: dict[ReviewStudioPanel, Panel] = {**self._lists, **self.modules, "context_preview": self.sources}
         self._panels |= {"versions": self.versions, "provenance": self.provenance, "history": self.history}
         self.side = SidePanels(context, self._panels, self.comments.composer)
         self.outline, self.banners, self.find_bar = OutlinePanel(context), Banners(context), FindBar(context)
@@ -166,6 +176,7 @@ class Desk(QWidget):
             self.comments,
             self.findings,
             self.sources,
+            *self.modules.values(),
             self.references,
             self.margin,
         ):
@@ -175,7 +186,7 @@ class Desk(QWidget):
 
     def _refresh_all(self) -> None:
         state = self.context.state
-        arrivals = sum(each.created.effect == "replaces" for each in state.versions)
+        arrivals = sum(each.created.effect == "replaces" or each.actor.kind == "module" for each in state.versions)
         is_new = state.id != self.review_id
         if is_new:
             self.forget()
@@ -187,6 +198,8 @@ class Desk(QWidget):
         )
         for part in (self.banners, self.changes, self.views, self.outline, self.comments, self.findings, self.find_bar):
             part.refresh()
+        for panel in self.modules.values():
+            panel.refresh()
         self.side.refresh(afresh=afresh and (is_new or self.side.current not in OF_RECORD))
         self.footer.refresh()
         self.margin.release()
@@ -250,7 +263,10 @@ class Desk(QWidget):
 
     def _keep_only(self, chosen: Listing | None, _: int = 0) -> None:
         for panel in self._lists.values():
-            self._bring_up(panel) if panel is chosen else panel.deselect()
+            if panel is not chosen:
+                panel.deselect()
+            elif panel is not self.changes or self.side.current != "revision_receipt":
+                self._bring_up(panel)
 
     def _follow_caret(self) -> None:
         for panel in self._lists.values() if self.context.is_reading() else ():
@@ -270,7 +286,7 @@ class Desk(QWidget):
             self._go_to_panel(name)
 
     def _can_go_to(self, name: ReviewStudioPanel) -> bool:
-        return self.context.is_open() and not (name in ("findings", "context_preview") and self._panels[name].is_empty)
+        return self.context.is_open() and not (name in _ONLY_WITH_CONTENT and self._panels[name].is_empty)
 
     def _bring_up(self, panel: Panel) -> None:
         self.side.bring_up(next(name for name, each in self._panels.items() if each is panel))

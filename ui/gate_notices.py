@@ -93,12 +93,8 @@ def show_receipts(context: Context, dispatches: list[Dispatch]) -> None:
 def _about_answers(context: Context) -> Iterator[Notice]:
     state = context.state
     for key, request in state.evaluations.awaited.items():
-        if not state.dispatches.by_id[request.delivery.id].is_owed:
-            actions: list[Action] = [("Import its answer…", partial(context.commands.run, "import_findings"))]
-            is_folder = request.delivery.destination.kind == "folder"
-            yield Notice(
-                "notice", f"Waiting for {request.delivery.destination.name} to recheck.", actions * is_folder, key
-            )
+        if request.delivery.destination.kind == "caller":
+            yield Notice("notice", f"Waiting for {request.delivery.destination.name} to recheck.", [], key)
     if trial := state.evaluations.dry_run:
         found = f"{counted(len(trial.assessments), 'finding')}, and {len(trial.resolved):,} resolved"
         show: Action = ("Show", partial(_show_trial, context, trial))

@@ -31,6 +31,12 @@ class Panel(Protocol):
     def refresh(self) -> None: ...
 
 
+class ModulePanel(Panel, Protocol):
+    """It is refreshed at every change to the review, seen or not, so that must be quick."""
+
+    def forget(self) -> None: ...
+
+
 def _widget(panel: Panel) -> QWidget:
     assert isinstance(panel, QWidget)
     return panel
@@ -87,7 +93,7 @@ class SidePanels(QWidget):
     @property
     def policy(self) -> ReviewStudioLayoutPolicy:
         return POLICIES[
-            self.chosen_mode or mode_for(self._context.content, has_findings=not self._panels["findings"].is_empty)
+            self.chosen_mode or mode_for(lambda name: name in self._panels and not self._panels[name].is_empty)
         ]
 
     @property

@@ -35,6 +35,7 @@ class MainWindow(QMainWindow):
         self.commands = commands = Commands(self)
         self.context = Context(bench, commands)
         self._is_spare = False  # It was made for one file, and has no purpose if that does not open.
+        self._is_abandoned = False
         self._bind()
         self.proof = ProofActions(self, self.context, self.open_file, self.open_review)
         self.home, self.desk = Home(self.context), Desk(self.context)
@@ -122,6 +123,9 @@ class MainWindow(QMainWindow):
             tell(
                 self, "A PDF or a printout is still being made. Closing now abandons it.", "Close anyway", self._abandon
             )
+        elif self.bench.background.is_working and len(self.windows) == 1 and not self._is_abandoned:
+            event.ignore()
+            tell(self, "A module is still working. Closing now stops it.", "Close anyway", self._abandon)
         elif not inputs.is_idle:
             event.ignore()
             inputs.put(partial(QTimer.singleShot, 0, self.close))
@@ -144,7 +148,7 @@ class MainWindow(QMainWindow):
             self.deleteLater()
 
     def _abandon(self) -> None:
-        self.bench.snapshot = None
+        self.bench.snapshot, self._is_abandoned = None, True
         self.close()
 
     def _free_window(self) -> "MainWindow":

@@ -13,7 +13,9 @@ from studio.collection import collect_everything
 from studio.review.comparing import start_comparison
 from studio.review.review import Origin, Review
 from studio.review.terms import delete_for_good
+from studio.store import listings
 from studio.store.store import Store
+from ui.background import Background
 from ui.opened import Opened
 from ui.runner import Runner
 from ui.store_watch import StoreWatch, act_on_deadlines, resume_deliveries
@@ -33,7 +35,12 @@ class Workbench(Runner):
         self.watch = StoreWatch(self._store, self._worker)
         self.watch.written.connect(lambda: self._submit(lambda: None, lambda _: self.store_changed.emit(), quiet=True))
         self.watch.due.connect(lambda: self.with_store(act_on_deadlines, self._tell_due, quiet=True))
+        self.background: Background = (
+            self._siblings[0].background if self._siblings else Background(folder, partial(_tell_all, self._siblings))
+        )
+        self.changed.connect(self._stir_modules)
         if not self._siblings:
+            self.with_store(listings.awaiting, lambda found: found and self.background.stir(), quiet=True)
             self.with_store(resume_deliveries, quiet=True)
             self.watch.look_for_deadlines()
         self._siblings.append(self)
@@ -46,6 +53,8 @@ class Workbench(Runner):
         if self in self._siblings:
             super().close()
             self._siblings.remove(self)
+            if not self._siblings:
+                self.background.close()
 
     def sibling(self) -> "Workbench":
         """For another window."""
@@ -114,7 +123,17 @@ class Workbench(Runner):
 
         self._submit(task, lambda owner: self.open_elsewhere.emit(owner) if owner else self.check_outside(), otherwise)
 
+    def _stir_modules(self) -> None:
+        if self.snapshot and (self.snapshot.state.dispatches.awaited or self.background.is_working):
+            self.background.stir()
+
     def _tell_due(self, titles: list[str]) -> None:
         if titles:
             self.store_changed.emit()
             self.fell_due.emit(titles)
+
+
+def _tell_all(benches: list[Workbench]) -> None:
+    """From any thread: that a module's answer has been stored."""
+    for bench in benches[:]:
+        bench._worker.hand_back(bench.watch.look_for_writes)

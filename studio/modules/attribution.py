@@ -26,7 +26,7 @@ _SPOKEN_OF: dict[triage.Touch, str] = {
     "amount": r"\b(?:caps?|price|fees?|amounts?|sums?|figures?|rates?|percent\w*|limit)\b",
     "period": r"\b(?:days|months|years|period|deadline|longer|shorter|time ?limit)\b",
     "date": r"\b(?:dates?|deadline)\b",
-    "shall/may": r"\b(?:mandatory|optional|obligation|discretion\w*|endeavours|efforts)\b|[\"“‘'](?:shall|may|must|will)\b",
+    "shall/may": r"mandatory|optional|obligation|discretion|endeavours|efforts|[\"“‘'](?:shall|may|must|will)\b",
     "party": r"\b(?:mutual|reciprocal|part(?:y|ies))\b",
 }
 _QUOTED = re.compile(r'["“]([^"“”]{3,200})["”]')

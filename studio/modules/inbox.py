@@ -25,7 +25,7 @@ class Inbox:
         self._taken: Fingerprint = ()
 
     def has_news(self) -> bool:
-        """Once for each state of the folder, when nothing has been written to it for a moment and no editor has it open."""
+        """Once for each state of the folder, when it has been still for a moment and no editor has a file open."""
         try:
             files = [(each.name, each.stat()) for each in sorted(self._folder.iterdir()) if each.is_file()]
         except OSError:

@@ -30,9 +30,8 @@ class _Order(NamedTuple):
 
 def _words(name: str, *, bare: bool = False) -> str:
     """In quotation marks or, where nothing else can be meant, a figure or capitalised words without them."""
-    unquoted = (
-        rf"|(?P<{name}3>[£$€]?\d[\d,.]*%?(?: (?:days?|weeks?|months?|years?))?|(?-i:[A-Z][\w&-]*(?: [A-Z][\w&-]*)*))"
-    )
+    figure = r"[£$€]?\d(?:[\d,.]*\d)?%?(?: (?:day|week|month|year)s?)?"
+    unquoted = rf"|(?P<{name}3>{figure}|(?-i:[A-Z][\w&-]*(?: [A-Z][\w&-]*)*))"
     return rf"""(?:["“](?P<{name}1>[^"“”]*)["”]|['‘](?P<{name}2>(?:[^'‘’]|['’](?=\w))*)['’]{unquoted * bare})"""
 
 
@@ -53,8 +52,8 @@ _FORMS = {
 }
 _PATTERNS = {
     name: re.compile(
-        rf"(?:please )?(?:in {_CLAUSE.format('first')},? )?{form}(?:,? (?:(?P<wherever>{_WHEREVER})|in {_CLAUSE.format('last')}))?"
-        r"(?:,? please)?[.!]?",
+        rf"(?:please )?(?:in {_CLAUSE.format('first')},? )?{form}"
+        rf"(?:,? (?:(?P<wherever>{_WHEREVER})|in {_CLAUSE.format('last')}))?(?:,? please)?[.!]?",
         re.IGNORECASE,
     )
     for name, form in _FORMS.items()

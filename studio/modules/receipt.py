@@ -148,7 +148,7 @@ def outcomes(
 
 
 def touching_locks(locks: Iterable[TextAnchor], source: Content, back: Content, edits: Sequence[Change]) -> set[str]:
-    """The ids of the edits within locked wording. A lock that cannot be placed for certain covers each copy of its words."""
+    """The ids of the edits within locked wording. A lock that cannot be placed covers each copy of its words."""
     anchors = across_versions({str(at): each for at, each in enumerate(locks)}, source, back)
     ranges = [(each.start, each.end) for each in anchors.values() if each.attached]
     unplaced = [plain(each.quote) for each in anchors.values() if not each.attached]

@@ -81,7 +81,8 @@ class Run:
             return Arriving(review, dispatch, self._inbox.answer())
         module = still_allowed(review.state, self._home, dispatch.delivery)
         if is_withdrawn(review.state, dispatch):
-            return self._step(review, "withdrawn", f"Withdrew what had not yet reached {module.name}")
+            self._step(review, "withdrawn", f"Withdrew what had not yet reached {module.name}")
+            return None
         self._step(review, "running", f"Handed it to {module.name}")
         limit = threading.Timer(
             module.time_limit,
@@ -95,7 +96,8 @@ class Run:
         finally:
             limit.cancel()
         if dispatch.delivery.expects is None:
-            return self._step(review, "delivered", f"Delivered to {module.name}")
+            self._step(review, "delivered", f"Delivered to {module.name}")
+            return None
         self.progress = "Checking its answer"
         return Arriving(review, dispatch, answer, rewordings)
 

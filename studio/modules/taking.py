@@ -57,7 +57,7 @@ def conflicts(review: Review, draft: Draft, lifted: Collection[int] = ()) -> lis
 def take(
     review: Review, draft: Draft, choices: Mapping[int, Side], lifted: Collection[int] = (), *, revision: int
 ) -> None:
-    """Its edits come in as changes to decide. Those to locked wording stay behind, unless the lock is lifted for them."""
+    """Its edits come in as changes to decide. Those to locked wording stay behind, unless the lock is lifted."""
     if draft.version.number not in review.state.unseen_versions:
         raise RefusedError("That draft has already been taken in or discarded.")
     draft = read_draft(review, draft.version)

@@ -77,7 +77,7 @@ def test_review_go_to_libreoffice_come_back_send_and_approve(studio, corpus, lib
     assert "regulator" in studio.context.content.text
 
     studio.press("Send to Revisor")
-    studio.pick(studio.dialog().request.to, "Connect a folder…")
+    studio.pick(studio.dialog().request.to, "Connect another…")
     studio.dialog().folder.edit.setText(str(tmp_path))
     studio.press("Connect")
     studio.dialog().request.instruction.setPlainText("Answer the comments")

@@ -7,6 +7,7 @@ from native.roundtrip.trips import Trips
 from studio.errors import SheetChangedError
 from studio.gate.decisions import Gate
 from studio.gate.plan import Plan
+from studio.gate.routing import destinations, lacks_consent
 from studio.gate.sheet import Link, Sheet
 from studio.records.ports import ReviewTerminalAction
 from studio.review.locks import edits_in_a_line
@@ -123,7 +124,14 @@ class SheetDialog(Dialog):
         self.complain(message)
 
     def _follow(self, link: Link) -> None:
-        if link.to in ("details", "connections"):
+        if link.to == "consent":
+            chosen = set(self.plan().to.values())
+            modules = (
+                each for each in destinations(self.context.state, self.context.bench.folder) if each.id in chosen
+            )
+            if module := next((each for each in modules if lacks_consent(self.context.state, each)), None):
+                self.context.with_consent(module, self, self.redraft)
+        elif link.to in ("details", "connections"):
             self.context.open_dialog(link.to, self).finished.connect(self.while_open(self._look_again))
         else:
             self.reject()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QLis
 
 from studio.gate.plan import Plan, is_allowed
 from studio.gate.routing import destinations
+from studio.modules.roles import BUILT_IN
 from studio.records.destinations import CALLER, Destination, Role
 from studio.records.ports import DECISIONS, OutputPort
 from studio.review.placed import OUTSTANDING, Placed
@@ -18,6 +19,7 @@ from ui.widgets import STRETCH, Label, button, column, named, row
 
 _KEY = Qt.ItemDataRole.UserRole
 _CONNECT = "connect"
+_REMARKS = {"caller": " (submitter)", "builtin": " (rule-based)"}
 
 
 class DestinationChoice(QComboBox):
@@ -48,8 +50,8 @@ class DestinationChoice(QComboBox):
         self.clear()
         self.addItem(self._none or "Choose…", None)
         for each in self.offered:
-            self.addItem(f"{each.name} (submitter)" if each.id == CALLER else each.name, each.id)
-        self.addItem("Connect a folder…", _CONNECT)
+            self.addItem(each.name + _REMARKS.get(each.kind, ""), each.id)
+        self.addItem("Connect another…", _CONNECT)
         self.setCurrentIndex(max(0, self.findData(wanted or self._usual())))
 
     def _usual(self) -> str | None:
@@ -60,7 +62,8 @@ class DestinationChoice(QComboBox):
         )
         if self._none:
             return CALLER if self._only is None else None
-        return last or (CALLER if CALLER in ids else ids[0] if len(ids) == 1 else None)
+        connected = [each for each in ids if each != BUILT_IN.id] or ids
+        return last or (CALLER if CALLER in ids else connected[0] if len(connected) == 1 else None)
 
     def _chosen(self) -> None:
         if self.currentData() == _CONNECT:

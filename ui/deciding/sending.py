@@ -27,6 +27,7 @@ _NEXT_STEPS: dict[EvaluatorAction, str] = {
     "mark_findings_addressed": "mark them as addressed",
     "mark_findings_contested": "mark them as contested",
 }
+_EXAMPLE = 'One instruction a line, such as: Replace "30 days" with "45 days" in clause 3.1'
 
 
 class Request(QWidget):
@@ -38,17 +39,19 @@ class Request(QWidget):
         super().__init__()
         is_revision, sources = port == REVISOR, sum(each.kind == "source" for each in context.state.context)
         self.to = DestinationChoice(context, port, "revisor" if is_revision else "regular_agent")
-        self.instruction = text_box("Instruction", 62, f"What should {'the Revisor' if is_revision else 'they'} do?")
+        self.instruction = text_box("Instruction", 62, _EXAMPLE if is_revision else "What should they do?")
         self.picker = Picker(context.snapshot.placed, earlier, kinds=("Instruction", "Private note", "Finding"))
         self.sources, self.edits = QCheckBox(f"Include the sources ({sources:,})"), EditSummary(is_usual=True)
         self.strategy, self.regenerate = choice_of("How", _STRATEGIES), QCheckBox("Without evaluating again")
+        self.plan_first = QCheckBox("Show me its plan before it edits")
         if earlier:
             self.to.fill(earlier.to.get(port))
             self.instruction.setPlainText(earlier.instruction)
+            self.plan_first.setChecked(earlier.plan_first)
             self.sources.setChecked(earlier.with_sources)
         for signal in (self.to.changed, self.picker.changed, self.sources.toggled, self.edits.changed):
             signal.connect(self.changed)
-        how = [row(Label("How"), self.strategy, self.regenerate, STRETCH)] * is_revision
+        how = [row(Label("How"), self.strategy, self.regenerate, STRETCH), row(self.plan_first)] * is_revision
         to = row(Label("Revisor" if is_revision else "Send to"), self.to)
         self.setLayout(column(to, self.instruction, self.picker, *how, *[self.sources] * bool(sources), self.edits))
         self.setFocusProxy(self.instruction)
@@ -61,6 +64,7 @@ class Request(QWidget):
             "with_sources": self.sources.isChecked(),
             "edit_summary": self.edits.value,
             "strategy": self.strategy.currentData(),
+            "plan_first": self.plan_first.isChecked(),
             "regenerate_only": self.regenerate.isChecked(),
         }
 

@@ -12,7 +12,7 @@ from studio.wording import listed
 from ui.widgets import Item, Label, button, column, frame, named, replace_contents, row
 
 _SIGNS = {"stop": ("✕", "error"), "warning": ("⚠", "warning"), "fine": ("✓", "fine")}
-_LINK_NAMES = {"details": "Details", "connections": "Connections"}
+_LINK_NAMES = {"details": "Details", "connections": "Connections", "consent": "Allow…"}
 
 
 class SheetView(QWidget):
@@ -57,4 +57,5 @@ def _leaving(receiver: str, packages: list[Leaving]) -> Item:
         left_out
     )
     name = "Saved on this computer" if receiver == saved_file("").name else f"To {receiver}"
-    return column(Label(name, "strong", wrap=True), Label(text, wrap=True), spacing=0)
+    about = [Label(each.about, "muted", wrap=True) for each in packages if each.about]
+    return column(Label(name, "strong", wrap=True), Label(text, wrap=True), *about, spacing=2)

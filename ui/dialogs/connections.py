@@ -31,7 +31,7 @@ class ConnectionsDialog(Dialog):
         intro = Label(
             "These are the only places that work can go, and it goes only when you press a button.", wrap=True
         )
-        adding = button("Connect a folder…", lambda: ConnectionDialog(self, bench, "revisor", self._list).open())
+        adding = button("Connect another…", lambda: ConnectionDialog(self, bench, "revisor", self._list).open())
         self.lay_out(intro, self.cards, row(adding, STRETCH), confirm="Close", can_cancel=False)
         self._list()
 

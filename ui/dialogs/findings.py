@@ -63,9 +63,7 @@ class RecheckDialog(Dialog):
         self._context, self._dry_run = context, dry_run
         self.to = choice_of("Evaluator", {})
         connect = button(
-            "Connect a folder…",
-            lambda: ConnectionDialog(self, context.bench, "evaluator", self._offer).open(),
-            "inline",
+            "Connect another…", lambda: ConnectionDialog(self, context.bench, "evaluator", self._offer).open(), "inline"
         )
         effect = (
             "Its answer is only shown, and changes no finding."
@@ -79,6 +77,9 @@ class RecheckDialog(Dialog):
         self._offer(None)
 
     def confirmed(self) -> None:
+        self._context.with_consent(self._offered[self.to.currentIndex()], self, self._send)
+
+    def _send(self) -> None:
         evaluator = self.to.currentData()
         self.confirm.setEnabled(False)
         self._context.bench.run(
@@ -93,7 +94,8 @@ class RecheckDialog(Dialog):
 
     def _offer(self, _: object) -> None:
         self.to.clear()
-        for each in (found := evaluators(self._context.state, self._context.bench.folder)):
+        self._offered = found = evaluators(self._context.state, self._context.bench.folder)
+        for each in found:
             self.to.addItem(each.name, each.id)
         self.to.setPlaceholderText("No evaluator is connected")
         self.to.setCurrentIndex(0 if found else -1)

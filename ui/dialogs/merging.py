@@ -1,6 +1,7 @@
 """Choosing between two lines of work where both changed the same passage."""
 
 import html
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -21,8 +22,12 @@ _SIDES: tuple[Side, Side] = ("ours", "theirs")
 
 
 def begin_merge(context: Context, theirs: Version) -> None:
+    def merge(choices: dict[int, Side], revision: int) -> None:
+        context.bench.run(lambda review: merging.merge(review, theirs, choices, revision=revision))
+
     context.bench.run(
-        lambda review: merging.conflicts_with(review, theirs), lambda found: MergeDialog(context, theirs, found).open()
+        lambda review: merging.conflicts_with(review, theirs),
+        lambda found: MergeDialog(context, theirs, found, merge).open(),
     )
 
 
@@ -42,13 +47,19 @@ def _marked_up(base: str, text: str) -> Label:
 
 
 class MergeDialog(Dialog):
-    def __init__(self, context: Context, theirs: Version, conflicts: list[Conflict]) -> None:
+    def __init__(
+        self,
+        context: Context,
+        theirs: Version,
+        conflicts: list[Conflict],
+        merge: Callable[[dict[int, Side], int], object],
+    ) -> None:
         from_them = is_theirs(theirs) or theirs.actor.kind == "module"
         super().__init__(
             context.view,
             "Merge their version with yours" if from_them else "Merge the file you saved with your work here",
         )
-        self._context, self._theirs, self._revision = context, theirs, context.state.document_revision
+        self._merge, self._revision = merge, context.state.document_revision
         self.choices = [QButtonGroup(self) for _ in conflicts]
         names = ("Keep mine", "Take theirs") if from_them else ("Keep what I did here", "Take what I saved")
         numbers = (context.state.current_number, theirs.number)
@@ -91,9 +102,8 @@ class MergeDialog(Dialog):
         if len(choices) < len(self.choices):
             self.complain("Choose one side for each passage.")
             return
-        theirs, revision = self._theirs, self._revision
         self.accept()
-        self._context.bench.run(lambda review: merging.merge(review, theirs, choices, revision=revision))
+        self._merge(choices, self._revision)
 
     def _choose_all(self, side: int) -> None:
         for group in self.choices:

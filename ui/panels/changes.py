@@ -1,6 +1,6 @@
 """The pending changes: choosing which to see and in what order, and deciding them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter, indexOf
@@ -15,7 +15,7 @@ from studio.review.review import Review
 from studio.triage import TOUCHES, risk
 from surfaces import palette
 from surfaces.recent import Recent
-from ui.card_layout import Action, Card
+from ui.card_layout import Action, Card, Run
 from ui.cards import CardList
 from ui.context import Context
 from ui.margin import Remark
@@ -38,6 +38,7 @@ class ChangesPanel(QWidget):
         self._content: Content | None = None
         self._order: Sequence[int] = ()  # Indexes into the content's changes.
         self._current_id = ""
+        self._remarks: Mapping[str, Run] = {}
         self._known: Recent[object, Card] = Recent(100)
         self._seen: tuple[int, list[Change]] | None = None  # A version, and the changes that were pending in it.
         self.cards = CardList("Changes")
@@ -107,8 +108,15 @@ class ChangesPanel(QWidget):
         self._content, self._seen, self._current_id, self._order = None, None, "", ()
         for choice in (self.authors, self.kinds):
             choice.setCurrentIndex(0)
-        self._known = Recent(100)
+        self._known, self._remarks = Recent(100), {}
         self.cards.clear()
+
+    def remark_on(self, remarks: Mapping[str, Run]) -> None:
+        """What a receipt says of changes, by their ids."""
+        if remarks != self._remarks:
+            self._remarks = remarks
+            self._list()
+            self.current_changed.emit()
 
     def offer_since(self, number: int) -> None:
         """Adds a filter for the changes that were not yet pending in a version."""
@@ -147,7 +155,8 @@ class ChangesPanel(QWidget):
 
         def card(change: Change, brief: bool) -> Card:
             touched = context.digest.touches(change, context.content)
-            return margin_card(change, touched, context.colours, self._actions(change), brief=brief)
+            made = margin_card(change, touched, context.colours, self._actions(change), brief=brief)
+            return made if brief else self._remarked(made, change)
 
         for change in self._near(start, end):
             position = next((low for low, high in change.ranges if high >= start), change.start)
@@ -246,12 +255,15 @@ class ChangesPanel(QWidget):
             self._known.put(
                 key, card := list_card(change, content, context.digest.touches(change, content), context.colours)
             )
-        return replace(card, actions=self._actions(change))
+        return self._remarked(replace(card, actions=self._actions(change)), change)
+
+    def _remarked(self, card: Card, change: Change) -> Card:
+        return replace(card, lines=[*card.lines, [remark]]) if (remark := self._remarks.get(change.id)) else card
 
     def _key(self, change: Change, content: Content) -> object:
         """The same for as long as its card reads the same."""
         edges = (content.paragraph_at(each).source for each in (change.start, change.end) if change.ranges)
-        return self._context.digest, change[:4], change[5:8], *edges
+        return self._context.digest, change[:4], change[5:8], self._remarks.get(change.id), *edges
 
     def _actions(self, change: Change) -> list[Action]:
         context = self._context

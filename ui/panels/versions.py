@@ -35,13 +35,16 @@ def restore(context: Context, version: Version) -> None:
 def can_restore(context: Context, version: Version) -> bool:
     state = context.state
     is_current = version.number == state.current_number and not state.journal
-    return not state.sealed and state.open_trip is None and not is_current
+    is_draft = version.actor.kind == "module" and version.set_aside  # Restoring one would pass over its receipt.
+    return not state.sealed and state.open_trip is None and not is_current and not is_draft
 
 
 def _actions(context: Context, version: Version) -> list[tuple[str, Callable[[], object]]]:
     actions: list[tuple[str, Callable[[], object]]] = [("View", partial(context.view_version, version))]
     if can_restore(context, version):
         actions.append(("Restore", partial(restore, context, version)))
+    if version.created.arrival and version.created.arrival.receipt_ref:
+        return [*actions, ("Receipt", partial(context.draft_wanted.emit, version.number))]
     if version.set_aside and version.number in context.state.unseen_versions and context.can_edit():
         actions.append(("Merge…", partial(begin_merge, context, version)))
     if version.created.arrival:

@@ -1,0 +1,1 @@
+"""Asking modules, and answering what they ask."""

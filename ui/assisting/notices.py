@@ -1,0 +1,8 @@
+from collections.abc import Iterator
+
+from ui.context import Context
+from ui.gate_notices import Notice
+
+
+def about_questions(context: Context) -> Iterator[Notice]:
+    yield from ()
