@@ -14,7 +14,7 @@ from keyring.backends import fail, null
 from studio.anchors import anchor_at
 from studio.errors import UserError
 from studio.modules.job import Job, StoppedError, numbered
-from studio.modules.model import wire
+from studio.modules.model import asking, client, wire
 from studio.modules.model.asking import run_model
 from studio.modules.model.settings import PRESETS, estimate, forget_key, host_of, key_of, save_key
 from studio.quotes import Quotes
@@ -252,6 +252,19 @@ def test_silence_on_an_earlier_finding_is_no_pass(server):
     assert run(server.settings(), expected="evaluation_findings").evaluation.verdict == "pass"
 
 
+def test_one_part_of_a_draft_cannot_resolve_a_finding_alone(server):
+    server.answer = {"findings": [], "resolved": [{"request": "R1"}]}
+    server.script({"findings": []})
+    job = job_for(
+        server.settings(context_tokens=4096),
+        ask(kind="finding"),
+        content=draft(*FILLER),
+        expected="evaluation_findings",
+    )
+    assert run_model(job).evaluation.resolved_finding_ids == ()
+    assert run_model(job).evaluation.resolved_finding_ids == ("i-1",)
+
+
 @pytest.mark.parametrize("expected", ["task_graph_patch", "review_action_sequence"])
 def test_a_task_agent_proposes_stages_in_one_call(server, expected):
     server.answer = {"stages": [{"role": "revisor", "instruction": "Shorten it."}]}
@@ -278,7 +291,7 @@ def test_sources_and_conversation_are_cut_only_with_notice(server):
 @pytest.mark.parametrize(
     ("text", "anchor"),
     [
-        ("Make it 45.", "Customer shall pay"),
+        ("Fix the spelling.", "Customer shall pay"),
         ("Soften clause 2.", None),
         ('Replace "shall pay" with "the parties".', None),
         ("When must the customer make payment?", None),
@@ -386,6 +399,16 @@ def test_a_server_without_schemas_and_a_chatty_model_still_serve(server, provide
     server.script(Fault(400, "json_schema is not supported"), "Hello!", 'Here: ```json\n{"message": "Yes."}\n```')
     assert run(server.settings(provider), ask(), expected="agent_reply").message == "Yes."
     assert [each.schema is None for each in server.requests] == [False, True, True]
+
+
+def test_openai_itself_needs_a_key_and_has_its_own_name_for_the_limit(server, monkeypatch):
+    monkeypatch.setattr(asking, "is_hosted", lambda _: True)
+    monkeypatch.setattr(client, "host_of", lambda _: host_of(PRESETS["OpenAI"]))
+    assert "has no key" in failure(server.settings(name="gpt-4.1"), ask())
+    save_key("m", KEY)
+    run(server.settings(name="gpt-4.1"), ask())
+    (sent,) = server.requests
+    assert sent.body["max_completion_tokens"] == 2048 and sent.schema["additionalProperties"] is False
 
 
 def test_a_rate_limit_part_way_is_waited_for(server):

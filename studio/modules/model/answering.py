@@ -105,9 +105,10 @@ class Answering:
 
     def _evaluation(self) -> Answer:
         findings: dict[object, EvaluationFinding] = {}
-        cured = set()
+        cured = {each.id for each in self._job.parcel.asks}
         for form, asks in self._each(Evaluation):
-            cured |= {_id(asks.get(each.request)) for each in form.resolved}
+            # Every part must agree, since most of them cannot see the fault.
+            cured -= {asks[name].id for name in asks.keys() - {each.request for each in form.resolved}}
             for each in form.findings:
                 finding = self._finding(each, asks.get(each.request))
                 first = findings.setdefault(finding.finding_id or finding, finding)

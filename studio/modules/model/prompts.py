@@ -53,15 +53,19 @@ def size_of(entries: Iterable[Entry]) -> int:
     return sum(each.tokens for each in entries)
 
 
+def is_lawyers(asked: Asked) -> bool:
+    return asked.kind != "finding" and asked.author is None
+
+
 def request(number: int, asked: Asked, words: str, paragraph: int | None, steps: Sequence[str]) -> Request:
     """`words` are those that it is on, and `steps` the model's own plan for it, which the lawyer has approved."""
-    name, is_lawyers = f"R{number}", asked.kind != "finding" and asked.author is None
+    name = f"R{number}"
     about = {"on_words": words, "suggested_fix": asked.replacement, "approved_steps": list(steps)}
-    if not is_lawyers:
+    if not is_lawyers(asked):
         about |= {"author": asked.author, asked.kind: asked.text}
     order = entry(
         request=name,
-        text=asked.text if is_lawyers else _ON_OTHERS_WORDS.get(asked.kind, _ON_OTHERS_WORDS["comment"]),
+        text=asked.text if is_lawyers(asked) else _ON_OTHERS_WORDS.get(asked.kind, _ON_OTHERS_WORDS["comment"]),
         intent=asked.intent != "revise" and asked.intent,
         on_paragraph=paragraph,
         how=steps and "Follow its approved steps.",

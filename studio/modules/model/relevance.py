@@ -7,15 +7,20 @@ from functools import cached_property
 from math import log
 
 from studio.content import Content, Range
+from studio.modules.model.prompts import is_lawyers
 from studio.records.asking import Asked
 from studio.references import CROSS_REFERENCE, clause_range, find_clause
 from studio.terms import Glossary
 
 _SWEEPING = re.compile(
-    r"\b(?:throughout|everywhere|anywhere|globally|wherever|proof-?read|typos|spelling|grammar"
+    r"\b(?:throughout|everywhere|anywhere|globally|wherever"
     r"|(?:whole|entire|rest of the) (?:document|draft|agreement|contract|text|thing)"
-    r"|(?:all|every|each|any)(?: of)?(?: the)? (?:clause|section|paragraph|reference|instance|occurrence|mention)s?"
-    r"|(?:summari[sz]e|review|check|translate) (?:the|this) (?:document|draft|agreement|contract))\b",
+    r"|(?:all|every|each|any)(?: of)?(?: the)? (?:clause|section|paragraph|reference|instance|occurrence|mention)s?)\b",
+    re.IGNORECASE,
+)
+_SWEEPING_IF_UNPLACED = re.compile(
+    r"\b(?:proof-?read|typos|spelling|grammar|summari[sz]e|translate"
+    r"|(?:review|check) (?:the|this) (?:document|draft|agreement|contract))\b",
     re.IGNORECASE,
 )
 _QUOTATION = re.compile(r"[“\"]([^“”\"]{2,})[”\"]|(?<!\w)[‘']([^‘’']{2,})[’'](?!\w)")
@@ -52,7 +57,7 @@ class Finder:
     def named(self, asked: Asked) -> set[int] | None:
         """Those that it is anchored in, cites or quotes. None if it says that it is about the whole document."""
         cited = {n for where in self._cited(asked.text) for n in self._within(where)}
-        if not cited and asked.author is None and asked.kind != "finding" and _SWEEPING.search(asked.text):
+        if not cited and is_lawyers(asked) and _SWEEPING.search(asked.text):
             return None
         found = cited
         if (anchor := asked.anchor) and anchor.attached:
@@ -62,7 +67,7 @@ class Finder:
             copies = {n for n, text in self._plain_texts.items() if quote and quote in text}
             if not found or len(copies) <= _FEW_COPIES:  # Common words, beside a known place, are new wording.
                 found |= copies
-        return found
+        return None if not found and is_lawyers(asked) and _SWEEPING_IF_UNPLACED.search(asked.text) else found
 
     def best(self, asked: Asked) -> list[int]:
         return self._matcher.ranked(asked.text)[:_BEST_MATCHES]
