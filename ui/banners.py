@@ -39,7 +39,7 @@ class Banners(QWidget):
         layout.setContentsMargins(18, 12, 18, 6)
         self.setLayout(layout)
         self._progress = QTimer(self, singleShot=True, interval=_PROGRESS_MILLISECONDS)
-        self._progress.timeout.connect(lambda: context.is_open() and self.refresh())
+        self._progress.timeout.connect(lambda: self.refresh() if context.is_open() else None)
 
     def refresh(self) -> None:
         self.notices = [each for each in self._all_notices() if each.key not in self._dismissed]

@@ -176,11 +176,12 @@ class Desk(QWidget):
             self.comments,
             self.findings,
             self.sources,
-            *self.modules.values(),
             self.references,
             self.margin,
         ):
             part.forget()
+        for panel in self.modules.values():
+            panel.forget()
         for cards in self.findChildren(CardList):
             cards.clear()
 

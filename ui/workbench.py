@@ -40,7 +40,7 @@ class Workbench(Runner):
         )
         self.changed.connect(self._stir_modules)
         if not self._siblings:
-            self.with_store(listings.awaiting, lambda found: found and self.background.stir(), quiet=True)
+            self.with_store(listings.awaiting, lambda found: self.background.stir() if found else None, quiet=True)
             self.with_store(resume_deliveries, quiet=True)
             self.watch.look_for_deadlines()
         self._siblings.append(self)

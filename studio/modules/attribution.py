@@ -31,6 +31,7 @@ _SPOKEN_OF: dict[triage.Touch, str] = {
 }
 _QUOTED = re.compile(r'["“]([^"“”]{3,200})["”]')
 _SENTENCE_END = re.compile(r"[.;:!?][”’\")]*\s+(?=[A-Z(“\"])|\n")
+_FEW_WORDS = 4
 _EDITING = ("revise", "format", "source_check", "research", "other")
 
 
@@ -127,11 +128,24 @@ class Attribution:
     def _within_passage(self, asked: Asked, change: Change, spoken: set[triage.Touch]) -> Judgement:
         if asked.author:
             return Judgement("doubtful", asked.id, f"It follows a comment by {asked.author}, and no request of yours.")
-        if unspoken := self._unspoken(change, spoken):
+        if not self._is_pointed_at(asked, change) and (unspoken := self._unspoken(change, spoken)):
             return Judgement("doubtful", asked.id, f"The request does not mention what it changes: {unspoken[0]}.")
         if asked.intent == "format" and (change.before + change.after).strip():
             return Judgement("doubtful", asked.id, "You asked for formatting, and it changes words.")
         return Judgement("asked", asked.id)
+
+    def _is_pointed_at(self, asked: Asked, change: Change) -> bool:
+        """Whether it changes only a few words that the lawyer selected."""
+        anchor = asked.anchor
+        if not (anchor and anchor.attached) or len(anchor.quote.split()) > _FEW_WORDS:
+            return False
+        start, end = map_range((anchor.start, anchor.end), self._onto)[0]
+        return (
+            change.start <= end
+            and start <= change.end
+            and plain(change.before) in plain(anchor.quote)
+            and ("negation" not in self.touches[change.id] or "negation" in triage.mentioned(anchor.quote))
+        )
 
     def _unspoken(self, change: Change, spoken: set[triage.Touch]) -> list[triage.Touch]:
         return [each for each in self.touches[change.id] if each in _WEIGHTY and each not in spoken]

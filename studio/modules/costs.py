@@ -1,5 +1,6 @@
 """Roughly what a request will take, to be shown before it is sent."""
 
+from studio.modules.model.settings import estimate as model_bands
 from studio.records.asking import RoutingCostEstimate
 from studio.records.destinations import Destination
 
@@ -13,9 +14,7 @@ def estimate(module: Destination, characters: int, asks: int) -> RoutingCostEsti
     """Nothing is known of a program's own workings, or of a person's."""
     bands: tuple[str, str, str | None] = "none", "instant" if module.kind == "builtin" else "minutes", None
     if module.model:
-        from studio.modules.model import settings
-
-        bands = settings.estimate(module.model, characters, asks)
+        bands = model_bands(module.model, characters, asks)
     fields = dict(zip(("est_model_calls", "est_latency_band", "est_token_band"), bands, strict=True))
     confidence = "uncalibrated" if module.kind in ("builtin", "model") else "experimental"
     return RoutingCostEstimate.model_validate(

@@ -35,7 +35,7 @@ def submit(studio, home):
     yield begin
     with Store(home) as store:
         assert list(store_faults(store, open_artifact)) == []
-    assert not any(SECRET.encode() in each.read_bytes() for each in home.parent.glob("* inbox/*/*"))
+    assert not any(SECRET.encode() in each.read_bytes() for each in home.parent.glob("* inbox/*/*.*"))
 
 
 def only(module):

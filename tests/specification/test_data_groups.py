@@ -170,7 +170,10 @@ def test_sources_that_do_not_fit_are_left_out_and_named(store, home):
     declare(agent := connect(home, "regular_agent"), max_bytes=len(CONTRACT) + 100)
     send(review, agent.id, with_sources=True)
     (parcel,) = received(agent)
-    assert (omitted(parcel)[10], sorted(parcel["bytes"])) == ("too_large", ["delivery.json", "draft.docx"])
+    assert (omitted(parcel)[10], sorted(parcel["bytes"])) == (
+        "too_large",
+        ["Instructions.txt", "delivery.json", "draft.docx"],
+    )
     assert parcel["receipt"]["render_mode"] == "digest_plus_refs"
 
 
@@ -179,7 +182,7 @@ def test_a_source_cannot_take_the_name_of_the_parcel_or_the_document(store, home
     _, review = submitted(store, CONTRACT, context=sources)
     send(review, (agent := connect(home, "regular_agent")).id, with_sources=True)
     files = received(agent)[0]["bytes"]
-    assert (len(files), files["draft.docx"], files["draft (2).docx"]) == (4, CONTRACT, b"source")
+    assert (len(files), files["draft.docx"], files["draft (2).docx"]) == (5, CONTRACT, b"source")
 
 
 def test_one_step_gives_the_clean_copy_the_redline_and_the_issues_list(start, tmp_path):

@@ -205,7 +205,10 @@ def test_gs_rs_30_route_receipt_downcast(evaluated, home):
     shown = send(review, agent.id, finding_ids=["pay"])
     (parcel,) = received(agent)
     assert {group for group, why in omitted(parcel).items() if why == "unsupported"} == {2, 6, 8}
-    assert (parcel["receipt"]["render_mode"], list(parcel["bytes"])) == ("artifact_ref_only", ["delivery.json"])
+    assert (parcel["receipt"]["render_mode"], sorted(parcel["bytes"])) == (
+        "artifact_ref_only",
+        ["Instructions.txt", "delivery.json"],
+    )
     assert shown.leaving[0].left_out == ("the document", "findings", "the list of repairs")
 
 

@@ -263,7 +263,7 @@ def test_a_returned_draft_opens_the_next_round_and_replaces_nothing(studio, subm
         Caller(store, open_artifact, "Pipeline").reply(
             studio.context.state.id, Reply(base_version_ref=ref_of(DRAFT)), draft
         )
-    studio.until(lambda: "A draft from Pipeline" in studio.banners())
+    studio.until(lambda: "Pipeline’s draft is back" in studio.banners())
     assert (studio.context.state.round_number, "£5" in studio.context.content.text) == (2, False)
     history = studio.desk.history
     everything = studio.tab(history)

@@ -85,7 +85,7 @@ class ReceiptPanel(QWidget):
             self._load(None)
             if version:
                 self._context.bench.run(
-                    partial(_read, version), lambda draft: self._read_for == key and self._load(draft)
+                    partial(_read, version), lambda draft: self._load(draft) if self._read_for == key else None
                 )
         self._list()
 
@@ -163,7 +163,7 @@ class ReceiptPanel(QWidget):
         elif at is not None and not self._is_waiting and at not in self._pending and not self._context.viewing:
             fate = "Held back or decided" if draft.receipt.edits[at].is_locked else "No longer pending"
         if at is not None and self._is_decidable(at):
-            deeds = {
+            deeds: dict[str, Callable[[], object]] = {
                 "Accept": partial(self._decide, True),
                 "Reject": partial(self._decide, False),
                 "Amend": self._amend,
@@ -196,7 +196,7 @@ class ReceiptPanel(QWidget):
         context, draft, (_, at, outcome, _) = self._context, self.draft, self.rows[index]
         if draft and self._is_waiting and not (context.viewing and context.viewing.version == draft.version):
             context.view_version(draft.version)
-            context.bench.run(lambda _: None, lambda _: context.viewing and self._show(self.cards.current))
+            context.bench.run(lambda _: None, lambda _: self._show(self.cards.current) if context.viewing else None)
         elif (change := self._pending.get(-1 if at is None else at)) and change.ranges:
             context.stage.go_to(change.start)
             self._changes.select_at(change.start)

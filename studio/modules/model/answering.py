@@ -10,8 +10,8 @@ from studio.modules.model.forms import Evaluation, Finding, Form, Message, Outco
 from studio.modules.model.material import Material
 from studio.modules.model.portions import Portion
 from studio.modules.model.prompts import Request
-from studio.records.answers import Answer, ProposedStage, QuotedEdit
-from studio.records.asking import Asked, HardCall, PlanStep
+from studio.records.answers import Answer, QuotedEdit
+from studio.records.asking import Asked, HardCall, PlanStep, ProposedStage
 from studio.records.findings import EvaluationFinding, EvaluationResult, QuotedPlace
 from studio.records.inputs import Claim, ClosureStatus
 from studio.wording import counted, listed, quoted, shortened
