@@ -28,7 +28,7 @@ class Issue(NamedTuple):
     comments: list[tuple[str, str]]  # Who, and what they said.
 
 
-def issues(review: Review) -> list[Issue]:
+def issues(review: Review, *, accepting_pending: bool = False) -> list[Issue]:
     """The pending changes, those decided in this round, and the open comments."""
     content, found = review.content, []
     threads = {thread.id: thread for thread in content.threads if not thread.resolved}
@@ -40,7 +40,14 @@ def issues(review: Review) -> list[Issue]:
         if not (change.before or change.after):
             lead, trail = f"[{change.description}] {content.final(start, min(end, start + _CONTEXT))}", ""
         row = content.place_of(change), lead, change.before, change.after, trail, change.author
-        found.append(Issue(start, *row, _PENDING[change.origin], said))
+        found.append(
+            Issue(
+                start,
+                *row,
+                "Accepted" if accepting_pending and change.origin != "rejected" else _PENDING[change.origin],
+                said,
+            )
+        )
     pending = {(each.author, each.deleted, each.inserted, each.clause) for each in found}
     for ref in review.state.change_decisions():
         items = review.log.read_record(UserRevisionData, ref).change_decisions

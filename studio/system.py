@@ -3,12 +3,15 @@
 import contextlib
 import getpass
 import os
+import shlex
 import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 from typing import BinaryIO
+
+from studio.errors import UserError
 
 PLATFORM = sys.platform  # A variable, so that tests can take the other systems' branches.
 
@@ -63,6 +66,16 @@ def flush_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def arguments_in(line: str) -> list[str]:
+    """Quotation marks group words, and no shell reads it. Windows' paths keep their backslashes."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", "" if PLATFORM == "win32" else "\\"
+    try:
+        return list(words)
+    except ValueError:
+        raise UserError("A quotation mark in the arguments is not closed.") from None
 
 
 def stop_with_children(process: "subprocess.Popen[bytes]") -> None:

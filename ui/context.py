@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog, QWidget
@@ -35,6 +35,13 @@ class Viewing:
     digest: Digest
 
 
+class Remembered(NamedTuple):
+    """What a sheet starts with."""
+
+    plan: Plan
+    seen: frozenset[str] | None = None  # What it offered then. Anything newer starts as usual. None is everything.
+
+
 class Context(QObject):
     changed = Signal()
     said = Signal(str)  # A passing message for the status line.
@@ -51,9 +58,10 @@ class Context(QObject):
         self.colours = AuthorColours()
         self.view = DocumentEditor(self.colours)
         self.stage = Stage(self.view)
+        self.has_unadded_words: Callable[[], bool] = lambda: False  # In the composer.
         self.is_comparing = False  # The changes on screen are then not the ones that can be decided.
         self.viewing: Viewing | None = None  # An earlier version, read-only.
-        self.plans: dict[ReviewTerminalAction, Plan] = {}  # What was on each sheet when it was last closed.
+        self.plans: dict[ReviewTerminalAction, Remembered] = {}  # What was on each sheet when it was last closed.
 
     @property
     def snapshot(self) -> Snapshot:

@@ -122,6 +122,7 @@ class Desk(QWidget):
     def _connect(self) -> None:
         context, view = self.context, self.view
         context.changed.connect(self.refresh)
+        context.has_unadded_words = lambda: self.comments.composer.has_unsaved_text
         context.refused.connect(self.banners.show_refusal)
         context.typed.connect(self._deselect)
         context.stage.clicked.connect(lambda position: self._up_to_date(partial(self._select_at, position)))

@@ -11,6 +11,7 @@ from studio.review import versions
 from studio.review.dispatches import Dispatch
 from ui.context import Context
 from ui.dialogs.base import browse
+from ui.widgets import tell
 
 COMMANDS: dict[str, ReviewTerminalAction] = {
     "stop": "reject_stop",
@@ -31,6 +32,14 @@ def bind_decisions(context: Context) -> None:
 
 
 def begin(context: Context, action: ReviewTerminalAction, finding_id: str = "") -> None:
+    if context.has_unadded_words():
+        question = "You have a note, instruction or comment that has not been added yet."
+        tell(context.view, question, "Go on without it", partial(_open_sheet, context, action, finding_id))
+    else:
+        _open_sheet(context, action, finding_id)
+
+
+def _open_sheet(context: Context, action: ReviewTerminalAction, finding_id: str) -> None:
     from ui.deciding import approving, rejecting, sending
 
     if action in APPROVALS:

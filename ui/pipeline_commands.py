@@ -86,6 +86,8 @@ def wait(options: Namespace) -> int:
 
 @sparing_collection()
 def reply(options: Namespace) -> int:
+    if options.draft and not options.base:
+        raise UserError("With --draft, give --base: the reference of the version that the draft was made from.")
     claims = _read(Claims, options.claims, "claims").claims if options.claims else ()
     fields = {"base_version_ref": options.base, "message": printable(options.message), "claims": claims}
     words, draft = validated(Reply, fields, "the reply"), options.draft and read_file(options.draft)

@@ -163,3 +163,10 @@ def _blank_agreement() -> Document:
         numbering.insert(0, parse_xml(f'<w:abstractNum {_W} w:abstractNumId="{list_id}">{definitions}</w:abstractNum>'))
         numbering.append(parse_xml(f'<w:num {_W} w:numId="{list_id}"><w:abstractNumId w:val="{list_id}"/></w:num>'))
     return document
+
+
+def one_paragraph(text: str) -> bytes:
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph(text)
+    document.save(saved)
+    return saved.getvalue()

@@ -7,7 +7,7 @@ from studio.errors import UserError
 from studio.gate.delivery import deliver_outbox
 from studio.gate.outputs import as_it_is
 from studio.gate.plan import Plan
-from studio.gate.preflight import prepare
+from studio.gate.preflight import prepare, standing_approval
 from studio.gate.sealing import seal
 from studio.records.base import SYSTEM, now
 from studio.records.packages import RejectionNote
@@ -34,10 +34,8 @@ def _act_on(review: Review) -> bool:
         return False
     if standing.is_overdue or standing.expires_at is None or standing.expires_at > now():
         _record(review, (Marked(type="reminded"), "Reminded that this is waiting for a decision"))
-    elif standing.terms.expiry.on_expiry == "auto_reject":
-        plan = Plan(
-            action="reject_stop", rejection=RejectionNote(reason_code="other", free_text="It expired undecided.")
-        )
+    elif standing.terms.expiry.on_expiry == "auto_reject" and not standing_approval(state):
+        plan = Plan(action="reject_stop", rejection=RejectionNote(free_text="It expired undecided."))
         seal(review, plan, prepare(review, plan, as_it_is(review), ()), None, SYSTEM)
         deliver_outbox(review.log)
     elif standing.terms.expiry.on_expiry == "return_to_task_agent":

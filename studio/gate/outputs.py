@@ -68,8 +68,11 @@ class Producer:
             shows = f"The redline shows {counted(len(marked.content.changes), 'change')} against version {against}"
             warnings += [f"{shows}, with deleted text and authors’ names.", *marked.notices]
         if issues_list:
-            found = self._once("issues", lambda: issues(review))
-            companions[ISSUES_LIST] = self._once(ISSUES_LIST, lambda: self._tabulate(review.state.title, found))
+            accepts = choice.accepts_pending
+            found = self._once(("issues", accepts), lambda: issues(review, accepting_pending=accepts))
+            companions[ISSUES_LIST] = self._once(
+                (ISSUES_LIST, accepts), lambda: self._tabulate(review.state.title, found)
+            )
             warnings.append(f"The issues list has {counted(len(found), 'issue')}, with comments and rejected wording.")
         return Products(choice, output, companions, warnings)
 

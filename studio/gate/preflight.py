@@ -14,19 +14,34 @@ from studio.gate.sheet import Leaving, Sheet, SheetLine, line
 from studio.modules import costs
 from studio.modules.compatibility import PORT_NAMES
 from studio.modules.roles import ROLES
-from studio.records.notes import RationaleRequirementTrigger
+from studio.records.destinations import Destination
+from studio.records.notes import RationaleRequirementTrigger, ReviewComment
 from studio.records.packages import PreflightAction, ReviewFinishPreflight
-from studio.records.ports import APPROVALS, APPROVED, COMMENTS, DECISIONS, REVISOR, Group, OutputPort
+from studio.records.ports import (
+    APPROVALS,
+    APPROVED,
+    APPROVED_SIGNAL,
+    COMMENTS,
+    DECISIONS,
+    REJECTED_SIGNAL,
+    REVISOR,
+    Group,
+    OutputPort,
+)
 from studio.records.routing import NamedFile
 from studio.review import budget
 from studio.review.events import BudgetRoute
 from studio.review.placed import OVERRIDDEN
 from studio.review.review import Review
-from studio.review.state import ReviewState
+from studio.review.state import Decision, ReviewState
+from studio.review.terms import taint_for
 from studio.store.store import ref_of
 from studio.wording import counted, when
 
-_CURES = {"policy_blocked": "details", "consent_required": "consent"}
+_NOTICES = {
+    APPROVED_SIGNAL: "a notice of the approval",
+    REJECTED_SIGNAL: "a notice of the rejection, with any reason and note that you give",
+}
 _TONES = ("stop", "warning", "fine")
 
 
@@ -49,6 +64,11 @@ def prepare(review: Review, plan: Plan, products: Products, editor_warnings: Seq
     lines = [line("stop", str(refusal), to) for refusal, to in stops]
     lines += [line("warning", text) for text in (*editor_warnings, *content.notices)]
     lines += open_items.about_versions(state)
+    if plan.action == "reject_stop" and (approval := standing_approval(state)):
+        given = f"{approval.event.actor.name} gave on {when(approval.event.created_at)}"
+        lines.append(
+            line("warning", f"This withdraws the approval that {given}. Files saved then will no longer verify.")
+        )
     if any(each.has_file for each in routes) or approving:
         lines += [*open_items.about_untracked(content), *open_items.about_output(content, output, products.choice)]
         lines += [line("warning", text) for text in products.warnings]
@@ -81,6 +101,12 @@ def prepare(review: Review, plan: Plan, products: Products, editor_warnings: Seq
     return Prepared(sheet, material, products, routes, [refusal for refusal, _ in stops])
 
 
+def standing_approval(state: ReviewState) -> Decision | None:
+    """Of the current version, which rejecting it would withdraw."""
+    approvals = (each for each in reversed(state.approvals()) if state.source_of(each.version).ref == state.current.ref)
+    return None if state.rejection_of(state.current) else next(approvals, None)
+
+
 def budget_route(each: Route) -> BudgetRoute | None:
     if each.port == COMMENTS and each.destination.role != "task_agent":
         return "mutating_assist_rounds" if ROLES[each.destination.role].answer == "revised_artifact" else "advise_turns"
@@ -109,13 +135,25 @@ def _routes(review: Review, material: Material, products: Products) -> tuple[lis
         else:
             routes.append(found := route(state, home, port, destination, material.offered(port), sizes))
             if refusal := found.refusal:
-                stops.append((refusal, _CURES.get(refusal.code.partition(".")[2], "connections")))
+                stops.append((refusal, _cure(state, destination, refusal)))
             elif (counted_as := budget_route(found)) and budget.is_barred(state, counted_as):
                 stops.append((RefusedError(budget.excess(state, counted_as)), "details"))
     if DECISIONS in (*ports.fired, *plan.to) and not material.placed.unsubmitted():
         stops.append((RefusedError("There is no new decision on a finding to submit."), "findings"))
     signals = wired(state, home, ports.signal, material.offered(ports.signal)) if ports.signal else []
     return routes + signals, stops
+
+
+def _cure(state: ReviewState, destination: Destination, refusal: UserError) -> str:
+    """Where to put it right. Taint is cleared in the review; privilege and matters are allowed in the connection."""
+    if refusal.code.endswith("consent_required"):
+        return "consent"
+    is_tainted = not set(taint_for(state, destination.id)) <= set(destination.clearance.taint)
+    return (
+        "details"
+        if destination.kind == "caller" or (is_tainted and refusal.code.endswith("policy_blocked"))
+        else "connections"
+    )
 
 
 def _misplaced(plan: Plan, port: OutputPort) -> UserError:
@@ -163,7 +201,7 @@ def _leaving(material: Material, products: Products, each: Route) -> Leaving:
         (Group.NOTES, len(material.notes_for(port)), "private note", ""),
         (Group.FINDINGS, len(material.findings) * (port != DECISIONS), "finding", ""),
         (Group.FINDING_DECISIONS, len(material.rulings_for(port)), "decision on a finding", "decisions on findings"),
-        (Group.LOCKS, len(material.placed.locks), "locked passage", ""),
+        (Group.LOCKS, len(material.placed.locks) + sum(map(_holds_wording, instructions)), "locked passage", ""),
         (Group.SOURCES, len(material.sources), "source", ""),
     )
     what = [
@@ -172,7 +210,7 @@ def _leaving(material: Material, products: Products, each: Route) -> Leaving:
     ] * each.has_file
     what += [counted(count, *noun) for group, count, *noun in counts if count and group in each.groups]
     what += ["the list of changes"] * (Group.REVISIONS in each.groups)
-    what += ["a notice of the decision"] * (Group.SIGNAL in each.groups)
+    what += [_NOTICES.get(port, "")] * (Group.SIGNAL in each.groups)
     left_out = (GROUP_NAMES[group] + " (too large)" * (reason == "too_large") for group, reason in each.dropped)
     cost = (
         costs.estimate(each.destination, material.content.size, len(plan.note_ids) + len(plan.finding_ids))
@@ -183,6 +221,10 @@ def _leaving(material: Material, products: Products, each: Route) -> Leaving:
     return Leaving(
         port=port, to=each.destination.name, what=tuple(what), left_out=tuple(left_out), cost=cost, about=about
     )
+
+
+def _holds_wording(note: ReviewComment) -> bool:
+    return bool(note.directions and note.directions.intent == "preserve" and note.anchor and note.anchor.attached)
 
 
 def _record(material: Material, is_editor_open: bool, has_warnings: bool) -> ReviewFinishPreflight:

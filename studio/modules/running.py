@@ -91,7 +91,7 @@ class Run:
         )
         limit.start()
         try:
-            answer, rewordings = _answer(job := self._job(review, dispatch, module))
+            answer, rewordings = answer_of(job := self._job(review, dispatch, module))
             job.check_stopped()  # A late answer is not taken.
         finally:
             limit.cancel()
@@ -122,7 +122,7 @@ class Run:
         return review.state.dispatches.by_id[self.delivery_id]
 
 
-def _answer(job: Job) -> tuple[Answer, Sequence[Rewording]]:
+def answer_of(job: Job) -> tuple[Answer, Sequence[Rewording]]:
     if job.module.kind == "builtin":
         return revise(job)
     if job.module.kind == "command":

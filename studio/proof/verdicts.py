@@ -72,7 +72,8 @@ def judge(store: Store | None, data: bytes, name: str, opener: Opener, *, quickl
     if store:
         found = search(store, data, name, opener, read, QUICK if quickly else THOROUGH)
     review_id = verdict.review_id or (found.nearest.review_id if found.nearest else "")
-    verdict = replace(verdict, lines=(*verdict.lines, *_about(found)), nearest=found.nearest, review_id=review_id)
+    about = _about(found) if found.nearest or not verdict.review_id else ()  # Its own history has been told.
+    verdict = replace(verdict, lines=(*verdict.lines, *about), nearest=found.nearest, review_id=review_id)
     return verdict if quickly or not store else with_differences(store, verdict, data, name, opener)
 
 

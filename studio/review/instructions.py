@@ -10,8 +10,8 @@ from studio.review.review import Review
 
 # The first that matches. An order to edit comes before words that the edit merely mentions.
 _SIGNS: dict[Intent, str] = {
-    "preserve": r"^(?:keep|preserve|retain|leave)\b|\b(?:do not|don['’]t|never) (?:change|touch|alter|amend|edit)\b",
     "revise": r"^(?:replace|delete|insert|add|change|remove|rename|amend|redraft|rewrite|reword|shorten|raise|lower)\b",
+    "preserve": r"^(?:keep|preserve|retain|leave)\b|^(?:do not|don['’]t|never) (?:change|touch|alter|amend|edit)\b",
     "source_check": r"\bcite-?check|\b(?:check|verify|confirm)\b.*\b(?:cit\w+|quot\w+|sources?|authorit\w+)\b",
     "research": r"\b(?:research|look up|find out|case law|precedents?|find (?:an? )?(?:authorit\w+|cases?))\b",
     "format": r"\b(?:(?:re)?format\w*|fonts?|indent\w*|spacing|renumber|bold|italics?|layout)\b",

@@ -12,9 +12,10 @@ from studio.gate.sheet import Sheet
 from studio.records.packages import OutputChoice
 from studio.records.ports import APPROVED, REVISOR, ReviewTerminalAction
 from studio.review.originals import check_destination
+from studio.review.outside import is_theirs
 from studio.review.state import ReviewState
 from studio.wording import counted
-from ui.context import Context
+from ui.context import Context, Remembered
 from ui.deciding.base import SheetDialog
 from ui.deciding.fields import AlsoDecisions, DestinationChoice, EditSummary, Picker, Reason
 from ui.deciding.sending import Request
@@ -37,9 +38,9 @@ class ApproveDialog(SheetDialog):
         super().__init__(
             context, action, "Approve, and send it on to the Revisor?" if proceeds else "Approve this document?"
         )
-        self._choice = self.earlier.choice if self.earlier else None
+        self._choice = self.earlier.plan.choice if self.earlier else None
         self.mode, self.keep_comments = choice_of("Form", MODE_NAMES), QCheckBox("Keep comments")
-        self.against = version_choice(context.state, "Version to compare with")
+        self.against = version_choice(context.state, "Version to compare with", _last_shared(context.state))
         self.redline, self.issues = QCheckBox("With a redline"), QCheckBox("With an issues list")
         self.to = DestinationChoice(context, APPROVED, "output_module", none="Nobody else")
         self.saves = QCheckBox("Save it as")
@@ -53,7 +54,9 @@ class ApproveDialog(SheetDialog):
         self.decisions, self.reason = AlsoDecisions(context), Reason("Why approve it as it stands?", _REASONS)
         self.request = Request(context, REVISOR, self.earlier) if proceeds else None
         self.picker = Picker(
-            context.snapshot.placed, self.earlier or Plan(action=action), kinds=("Instruction",) * (not proceeds)
+            context.snapshot.placed,
+            self.earlier or Remembered(Plan(action=action)),
+            kinds=("Instruction",) * (not proceeds),
         )
         self.edits = self.request.edits if self.request else EditSummary(is_usual=False)
         self._for_module = frame("", column(self.picker, *[self.edits] * (not proceeds)))
@@ -69,11 +72,8 @@ class ApproveDialog(SheetDialog):
         ]
         for signal in (*changes, self.picker.changed, (self.request or self.edits).changed):
             signal.connect(self.redraft)
-        form = column(
-            row(Label("Approve as"), self.mode, self.keep_comments, STRETCH),
-            row(self.redline, self.issues, STRETCH, spacing=16),
-            self.against,
-        )
+        self._form = frame("", row(Label("Approve as"), self.mode, self.keep_comments, STRETCH))
+        form = column(self._form, row(self.redline, self.issues, STRETCH, spacing=16), self.against)
         options: list[Item] = [
             form,
             self.destination,
@@ -113,6 +113,7 @@ class ApproveDialog(SheetDialog):
             (self.keep_comments, has_changes and bool(self.context.snapshot.content.threads)),
             (self.redline, leaves and not is_redline),
             (self.issues, leaves),
+            (self._form, leaves),
             (self.destination, leaves),
             (self._sending, leaves and bool(self.to.offered)),
             (
@@ -130,7 +131,10 @@ class ApproveDialog(SheetDialog):
 
     def confirmed(self) -> None:
         path, decide = self._path(), super().confirmed
-        if not self.saves.isChecked() or self.destination.isHidden():
+        if self.reason.isVisible() and not self.reason.text:
+            self.complain("Give a reason for approving this as it stands.")
+            self.reason.words.setFocus()
+        elif not self.saves.isChecked() or self.destination.isHidden():
             decide()
         elif path is None or not path.is_absolute() or os.path.isdir(path):  # noqa: PTH112 (pathlib's raises for a long name)
             self.complain("Choose a folder and a name for the approved file.")
@@ -157,6 +161,11 @@ class ApproveDialog(SheetDialog):
             against=self.against.currentData(),
         )
         self.redraft()
+
+
+def _last_shared(state: ReviewState) -> int:
+    """The latest version that the other side can have, or else the first."""
+    return max((each.number for each in state.versions if is_theirs(each) or each.is_output), default=1)
 
 
 def _verb(sheet: Sheet) -> str:

@@ -12,8 +12,8 @@ from studio.gate.sheet import Link, Sheet
 from studio.records.ports import ReviewTerminalAction
 from studio.review.locks import edits_in_a_line
 from studio.review.review import Review
-from ui.context import Context
-from ui.deciding.fields import DestinationChoice, EditSummary
+from ui.context import Context, Remembered
+from ui.deciding.fields import DestinationChoice, EditSummary, Picker
 from ui.deciding.sheet_view import SheetView
 from ui.dialogs.base import Dialog
 from ui.widgets import STRETCH, Item, Label, column, named, row
@@ -80,20 +80,23 @@ class SheetDialog(Dialog):
 
         def decide(review: Review, trips: Trips) -> str:
             trips.check(thorough=True)  # A save that landed while the sheet was up changes it.
+            review.user = name
             try:
                 self._gate_of(review).decide(plan, sheet, trips.warnings())
             except SheetChangedError as change:
                 return str(change)
             return ""
 
-        if name != self.context.bench.settings.name:
+        # Those who sign in turn at one desk do not become its user.
+        if name != self.context.bench.settings.name and not self.context.state.standing.terms.assignment.sign_off_chain:
             self.context.bench.save_settings(name=name)
         self._is_deciding = True
         self.context.bench.run_with_trips(decide, self._decided, self._refused)
 
     def reject(self) -> None:
+        """What was typed is kept for next time. What was ticked is not, so a private note always starts unticked."""
         if not self._is_deciding:
-            self.context.plans[self.action] = self.plan()
+            self.context.plans[self.action] = Remembered(self.plan().but(note_ids=(), finding_ids=()), frozenset())
             super().reject()
 
     def _gate_of(self, review: Review) -> Gate:
@@ -134,7 +137,9 @@ class SheetDialog(Dialog):
         elif link.to in ("details", "connections"):
             self.context.open_dialog(link.to, self).finished.connect(self.while_open(self._look_again))
         else:
+            seen = frozenset(key for each in self.findChildren(Picker) for key in each.offered)
             self.reject()
+            self.context.plans[self.action] = Remembered(self.plan(), seen)
             anchors = self.context.snapshot.placed.anchors(filter(None, [link.note_id])).values()
             position = next((each.start for each in anchors if each.attached), link.position)
             self.context.link_followed.emit(link.to, -1 if position is None else position)

@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
-from studio.gate.plan import Plan, is_allowed
+from studio.gate.plan import is_allowed
 from studio.gate.routing import destinations
 from studio.modules.roles import BUILT_IN
 from studio.records.destinations import CALLER, Destination, Role
 from studio.records.ports import DECISIONS, OutputPort
 from studio.review.placed import OUTSTANDING, Placed
 from studio.wording import shortened
-from ui.context import Context
-from ui.dialogs.connections import ConnectionDialog
+from ui.context import Context, Remembered
+from ui.dialogs.connection import ConnectionDialog
 from ui.widgets import STRETCH, Label, button, column, named, row
 
 _KEY = Qt.ItemDataRole.UserRole
@@ -81,20 +81,27 @@ class Picker(QWidget):
 
     changed = Signal()
 
-    def __init__(self, placed: Placed, earlier: Plan | None, *, kinds: Collection[str]) -> None:
+    def __init__(self, placed: Placed, earlier: Remembered | None, *, kinds: Collection[str]) -> None:
         super().__init__()
         self.items = named(QListWidget(), "What to include")
         self.items.setWordWrap(True)
+        self.offered: dict[str, str] = {}  # Each one's kind, by its id.
         for kind, key, place, words, is_ticked in _offers(placed):
             if kind in kinds or (kind == "Note on a finding" and "Private note" in kinds):
                 item = QListWidgetItem(" · ".join(filter(None, [kind, place, shortened(words, 300)])), self.items)
                 item.setData(_KEY, key)
-                is_ticked = key in (*earlier.note_ids, *earlier.finding_ids) if earlier else is_ticked
+                if earlier and (earlier.seen is None or key in earlier.seen):
+                    is_ticked = key in (*earlier.plan.note_ids, *earlier.plan.finding_ids)
+                self.offered[key] = kind
                 item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
         self._findings = {each.id for each in placed.findings}
         self.items.setFixedHeight(min(18 + 24 * self.items.count(), 162))
         self.items.itemChanged.connect(self.changed)
-        heading = row(Label("Only what you tick goes with it"), STRETCH, button("Tick all", self._tick_all, "inline"))
+        heading = row(
+            Label("Only what you tick goes with it"),
+            STRETCH,
+            button("Tick all but private notes", self._tick_all, "inline"),
+        )
         self.setLayout(column(heading, self.items, spacing=4))
         if not self.items.count():
             self.hide()
@@ -108,8 +115,9 @@ class Picker(QWidget):
 
     def _tick_all(self) -> None:
         self.items.blockSignals(True)
-        for at in range(self.items.count()):
-            self.items.item(at).setCheckState(Qt.CheckState.Checked)
+        for at, kind in enumerate(self.offered.values()):
+            if kind in ("Instruction", "Finding"):
+                self.items.item(at).setCheckState(Qt.CheckState.Checked)
         self.items.blockSignals(False)
         self.changed.emit()
 

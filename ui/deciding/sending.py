@@ -4,12 +4,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.gate.plan import Plan
+from studio.modules.roles import BUILT_IN
 from studio.records.packages import EvaluatorAction, RepairStrategy
 from studio.records.ports import COMMENTS, DECISIONS, REVISOR, OutputPort, ReviewTerminalAction
-from ui.context import Context
+from ui.context import Context, Remembered
 from ui.deciding.base import SheetDialog
 from ui.deciding.fields import AlsoDecisions, DestinationChoice, EditSummary, Picker
-from ui.widgets import STRETCH, Label, choice_of, column, row, text_box
+from ui.widgets import STRETCH, Label, choice_of, column, frame, row, text_box
 
 _STRATEGIES: dict[RepairStrategy | None, str] = {
     None: "As the request suggests",
@@ -35,7 +36,7 @@ class Request(QWidget):
 
     changed = Signal()
 
-    def __init__(self, context: Context, port: OutputPort, earlier: Plan | None) -> None:
+    def __init__(self, context: Context, port: OutputPort, earlier: Remembered | None) -> None:
         super().__init__()
         is_revision, sources = port == REVISOR, sum(each.kind == "source" for each in context.state.context)
         self.to = DestinationChoice(context, port, "revisor" if is_revision else "regular_agent")
@@ -45,16 +46,24 @@ class Request(QWidget):
         self.strategy, self.regenerate = choice_of("How", _STRATEGIES), QCheckBox("Without evaluating again")
         self.plan_first = QCheckBox("Show me its plan before it edits")
         if earlier:
-            self.to.fill(earlier.to.get(port))
-            self.instruction.setPlainText(earlier.instruction)
-            self.plan_first.setChecked(earlier.plan_first)
-            self.sources.setChecked(earlier.with_sources)
+            self.to.fill(earlier.plan.to.get(port))
+            self.instruction.setPlainText(earlier.plan.instruction)
+            self.plan_first.setChecked(earlier.plan.plan_first)
+            self.sources.setChecked(earlier.plan.with_sources)
         for signal in (self.to.changed, self.picker.changed, self.sources.toggled, self.edits.changed):
             signal.connect(self.changed)
-        how = [row(Label("How"), self.strategy, self.regenerate, STRETCH), row(self.plan_first)] * is_revision
+        self._how = frame("", row(Label("How"), self.strategy, self.regenerate, STRETCH))
+        self.to.changed.connect(self._show_how)
+        how = [self._how, self.plan_first] if is_revision else []
         to = row(Label("Revisor" if is_revision else "Send to"), self.to)
         self.setLayout(column(to, self.instruction, self.picker, *how, *[self.sources] * bool(sources), self.edits))
         self.setFocusProxy(self.instruction)
+        self._show_how()
+
+    def _show_how(self) -> None:
+        """The built-in Revisor has only one way of working."""
+        if self._how.parent():
+            self._how.setVisible(self.to.currentData() != BUILT_IN.id)
 
     @property
     def fields(self) -> dict[str, object]:
@@ -82,7 +91,11 @@ class SendDialog(SheetDialog):
         )
         super().__init__(context, action, title)
         self._purpose = "fix_finding" if finding_id else "general"
-        earlier = Plan(action=action, finding_ids=(finding_id,), with_sources=True) if finding_id else self.earlier
+        earlier = (
+            Remembered(Plan(action=action, finding_ids=(finding_id,), with_sources=True))
+            if finding_id
+            else self.earlier
+        )
         self.request, self.decisions = (
             Request(context, REVISOR if is_revision else COMMENTS, earlier),
             AlsoDecisions(context),

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from studio.gate.routing import saved_file
 from studio.gate.sheet import Leaving, Link, Sheet, SheetLine
+from studio.store.store import hash_of
 from studio.wording import listed
 from ui.widgets import Item, Label, button, column, frame, named, replace_contents, row
 
@@ -22,7 +23,8 @@ class SheetView(QWidget):
         self.setLayout(column(Label("Checking…", "muted")))
 
     def show_sheet(self, sheet: Sheet, file_name: str) -> None:
-        subject = f"{file_name} · version {sheet.version_number} · fingerprint {sheet.file_hash[:16]}"
+        fingerprint = hash_of(sheet.version_ref) if sheet.only_signs_off else sheet.file_hash
+        subject = f"{file_name} · version {sheet.version_number} · fingerprint {fingerprint[:16]}"
         nothing = "Nothing leaves until the last person has signed." if sheet.only_signs_off else "Nothing leaves."
         receivers = dict.fromkeys(each.to for each in sheet.leaving)
         leaving = [_leaving(to, [each for each in sheet.leaving if each.to == to]) for to in receivers] or [

@@ -70,9 +70,7 @@ class Dialog(QDialog):
     def _fit(self) -> None:
         height, body = max(self.heightForWidth(self.width()), 100), self._scroller.widget() if self._scroller else None
         if self._scroller and body and (layout := self.layout()):
-            wanted = max(
-                body.heightForWidth(self.width() - 48), body.minimumSizeHint().height() * (not body.hasHeightForWidth())
-            )
+            wanted = max(body.heightForWidth(self.width() - 48), body.minimumSizeHint().height())
             self._scroller.setFixedHeight(100)
             layout.activate()
             rest = self.heightForWidth(self.width()) - 100
@@ -110,13 +108,13 @@ def documents_folder() -> Path:
     return folder if folder.is_dir() else Path.home()
 
 
-def version_choice(state: ReviewState, name: str) -> QComboBox:
-    """Its data is a version's number. It starts on the last one that left the studio, or else the first."""
+def version_choice(state: ReviewState, name: str, start: int | None = None) -> QComboBox:
+    """Its data is a version's number. Unless told, it starts on the last that left the studio, or else the first."""
     choice = named(QComboBox(), name)
     for version in reversed(state.versions):
         choice.addItem(f"Version {version.number}: {shortened(version.summary, 64)}", version.number)
     sent = [each.version.number for each in state.decisions if each.decided.action != "reject_stop"]
-    choice.setCurrentIndex(choice.findData(sent[-1] if sent else 1))
+    choice.setCurrentIndex(choice.findData(start or (sent[-1] if sent else 1)))
     return choice
 
 

@@ -13,7 +13,7 @@ from ui.cards import CardList
 from ui.context import Context
 from ui.deciding.fields import Reason
 from ui.dialogs.base import Dialog
-from ui.dialogs.connections import ConnectionDialog
+from ui.dialogs.connection import ConnectionDialog
 from ui.widgets import STRETCH, Label, button, choice_of, row, text_box
 
 _REASONS = ("It is intended", "The finding is mistaken", "The client accepts the risk")

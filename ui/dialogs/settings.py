@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
 from studio import system
 from ui.dialogs.base import Dialog, PathField
-from ui.widgets import STRETCH, Label, choice_of, column, named, row
+from ui.widgets import STRETCH, Label, button, choice_of, column, named, row
 from ui.workbench import Workbench
 
 _THEMES = {"system": "As the system is", "light": "Light", "dark": "Dark"}
@@ -25,9 +25,15 @@ class SettingsDialog(Dialog):
             row(Label("Appearance"), self.theme, STRETCH),
             self.curly_quotes,
             self.editor,
+            row(Label("Revisors, models and other modules"), button("Connections…", self._connections), STRETCH),
             Label(f"Reviews are kept in {bench.folder}", "muted", wrap=True),
             confirm="Save",
         )
+
+    def _connections(self) -> None:
+        from ui.dialogs.connections import ConnectionsDialog  # Left out of starting up.
+
+        ConnectionsDialog(self, self._bench).open()
 
     def confirmed(self) -> None:
         if not (name := self.name.text().strip()):

@@ -16,7 +16,7 @@ from studio.review.state import Version
 from studio.wording import counted
 from ui.card_layout import Action, Card
 from ui.cards import CardList
-from ui.context import Context
+from ui.context import Context, Remembered
 from ui.dialogs.merging import MergeDialog
 from ui.panels.changes import ChangesPanel
 from ui.panels.receipt_cards import Row, card_of, remark, rows_of
@@ -261,7 +261,7 @@ class ReceiptPanel(QWidget):
 
     def _send_rest(self) -> None:
         if draft := self.draft:
-            self._context.plans["send_to_revisor"] = _rest_of(draft, self._context)
+            self._context.plans["send_to_revisor"] = Remembered(_rest_of(draft, self._context))
             self._context.commands.run("send")
 
     def _taken(self, then: Callable[[], object]) -> None:

@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from studio.records.ports import APPROVALS
 from studio.records.versions import ArtifactProvenanceEntry
 from studio.review import versions
 from studio.review.events import VersionCreated
 from studio.review.history import provenance
-from studio.review.state import Version
+from studio.review.state import Decision, ReviewState, Version
 from studio.review.summary import OUTCOMES
 from studio.store.store import hash_of
 from studio.wording import when
@@ -52,6 +53,11 @@ def _actions(context: Context, version: Version) -> list[tuple[str, Callable[[],
     return actions
 
 
+def _stamp(state: ReviewState, decision: Decision) -> str:
+    is_withdrawn = decision.decided.action in APPROVALS and state.rejection_of(decision.version)
+    return "Approval withdrawn" if is_withdrawn else OUTCOMES[decision.decided.action]
+
+
 class VersionsPanel(QWidget):
     title, is_empty = "Versions", False
 
@@ -75,7 +81,8 @@ class VersionsPanel(QWidget):
     def _card(self, version: Version) -> Card:
         state = self._context.state
         is_current = version.number == state.current_number
-        stamps = [OUTCOMES[each.decided.action] for each in state.decisions if each.version.number == version.number]
+        decisions = (each for each in state.decisions if version in (each.version, state.source_of(each.version)))
+        stamps = list(dict.fromkeys(_stamp(state, each) for each in decisions))
         stamps += ["Current"] * is_current + ["Not merged"] * (version.number in state.unseen_versions)
         who = (
             f"Opened by {version.actor.name}"
