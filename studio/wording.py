@@ -10,6 +10,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def duration(seconds: int) -> str:
+    return counted(seconds, "second") if seconds % 60 else counted(seconds // 60, "minute")
+
+
 def shortened(text: str, limit: int = 60) -> str:
     line = " ".join(text.replace(OBJECT, "").split())
     return line if len(line) <= limit else (line[:limit].rpartition(" ")[0] or line[: limit - 1]) + "…"

@@ -135,6 +135,7 @@ MENUS = {
         Command("go_to_stages", "Run in stages…"),
         Command("go_to_receipt", "The draft’s receipt", starts_group=True),
         Command("accept_asked", "Accept all that I asked for"),
+        Command("reject_unasked", "Reject all that nobody asked for"),
         Command("take_draft", "Bring its edits in, to decide one by one"),
         Command("send_rest", "Send the rest round again…"),
         Command("discard_draft", "Discard the draft"),

@@ -3,6 +3,7 @@
 from studio.modules.model.settings import estimate as model_bands
 from studio.records.asking import RoutingCostEstimate
 from studio.records.destinations import Destination
+from studio.wording import duration
 
 _TARGETS = {"revisor": "revisor", "evaluator": "evaluator_bridge", "original_module": "original_module"}
 _DELAYS = {"instant": "at once", "seconds": "in seconds", "minutes": "in minutes"}
@@ -31,7 +32,7 @@ def in_words(module: Destination, cost: RoutingCostEstimate) -> str:
         use = f"{_CALLS.get(cost.est_model_calls, '')} on {_TOKENS.get(cost.est_token_band or '', 'the text')}{price}."
         return f"{use} Expect an answer {_DELAYS[cost.est_latency_band]}. {where}"
     if module.kind == "command":
-        return f"Its cost is unknown. It is stopped after {module.time_limit:,} seconds." + f" {where}" * bool(
-            module.host
+        return (
+            f"Its cost is unknown. It is stopped after {duration(module.time_limit)}.{f' {where}' * bool(module.host)}"
         )
     return "Its cost and delay are up to whoever collects it." + f" {where}" * bool(module.host)

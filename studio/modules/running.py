@@ -26,7 +26,7 @@ from studio.review.events import DeliveryStepped
 from studio.review.log import Entry
 from studio.review.review import Review
 from studio.store.store import Attachments, Store
-from studio.wording import counted
+from studio.wording import duration
 
 INTERRUPTED = "The studio closed while it was working. It was not asked again."
 
@@ -85,9 +85,7 @@ class Run:
             return None
         self._step(review, "running", f"Handed it to {module.name}")
         limit = threading.Timer(
-            module.time_limit,
-            self.stop,
-            [f"{module.name} did not answer within {counted(module.time_limit, 'second')}."],
+            module.time_limit, self.stop, [f"{module.name} did not answer within {duration(module.time_limit)}."]
         )
         limit.start()
         try:

@@ -18,6 +18,8 @@ from studio.review.review import Review
 from studio.review.state import Version
 from studio.wording import counted
 
+_NEAR = 20  # Characters.
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -92,6 +94,23 @@ def accept_asked(review: Review, draft: Draft) -> int:
         if ids:
             editing.decide(review, ids, accept=True, revision=review.revision)
     return len(ids)
+
+
+def reject_unasked(review: Review, draft: Draft) -> int:
+    """Gives how many edits were rejected."""
+    edits, pending = draft.receipt.edits, pending_edits(draft.receipt, review.content)
+    if ids := [change.id for change, at in pending if edits[at].standing == "unasked" and change.decidable]:
+        editing.decide(review, ids, accept=False, revision=review.revision)
+    return len(ids)
+
+
+def fate_of(edit: Verdict, content: Content) -> str:
+    """Of one that is no longer pending, from how the document now reads there."""
+    if not (anchor := edit.anchor) or edit.before == edit.after:
+        return "Decided"
+    lead, trail = anchor.prefix[-_NEAR:], anchor.suffix[:_NEAR]
+    has_new, has_old = (lead + words + trail in content.text for words in (edit.after, edit.before))
+    return "Decided" if has_new == has_old else "Accepted" if has_new else "Not taken"
 
 
 def discard(review: Review, version: Version) -> None:

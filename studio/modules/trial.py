@@ -16,7 +16,7 @@ from studio.records.base import GovernanceEnvelope, new_id
 from studio.records.destinations import Destination
 from studio.records.routing import NamedFile, Parcel
 from studio.store.store import ref_of
-from studio.wording import counted, quoted
+from studio.wording import counted, duration, quoted
 
 SENTENCE = "The Supplier shall deliver the goods within 30 days."
 _LONGEST_SECONDS = 120
@@ -50,7 +50,7 @@ def try_out(module: Destination, home: Path, document: bytes, opener: Opener, st
     try:
         answer, _ = answer_of(job)
     except StoppedError:
-        raise UserError(f"It did not answer within {counted(seconds, 'second')}.") from None
+        raise UserError(f"It did not answer within {duration(seconds)}.") from None
     finally:
         limit.cancel()
     parts = [counted(len(answer.edits), "edit")] * bool(answer.edits) + ["a document"] * bool(answer.document)

@@ -31,7 +31,8 @@ def decide(review: Review, change_ids: Sequence[str], *, accept: bool, revision:
         raise RefusedError("This document is protected: its author does not allow changes to be accepted or rejected.")
     if len(changes) > 1:
         checkpoint(review, "before_accept_reject_all")
-    items = [revision_item(content, each, "accepted" if accept else "rejected") for each in tracked]
+    proposed = tracked + [each for each in changes if each.origin == "untracked" and each.author != review.user]
+    items = [revision_item(content, each, "accepted" if accept else "rejected") for each in proposed]
     verb = ("Accepted" if accept else "Rejected") if tracked else "Kept" if accept else "Reverted"
     subject = counted(len(changes), "change")
     if len(changes) == 1:

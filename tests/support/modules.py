@@ -9,7 +9,10 @@ from native.formats import open_artifact
 from studio.modules import registry
 from studio.modules.roles import ROLES
 from studio.modules.running import Run
+from studio.modules.taking import read_draft
 from studio.records.destinations import Destination
+from studio.records.ports import REVISOR
+from tests.support.gate import send
 
 _PROGRAM = """
 import base64, json, pathlib, sys, time
@@ -44,3 +47,22 @@ def run_waiting(review):
     while waiting := [each for each in review.state.dispatches.awaited if each.status == "waiting"]:
         Run(review.log.store.folder, open_artifact, review.state.id, waiting[0].delivery.id).work()
         review.catch_up()
+
+
+def returning(home, draft, status="addressed", **fields):
+    """Connects a Revisor that answers with this file, and says the same of every request."""
+    (path := home.parent / "returned.docx").write_bytes(draft)
+    code = f"""
+        document = base64.b64encode(pathlib.Path({str(path)!r}).read_bytes()).decode()
+        answer(document=document, claims=[{{"id": each["id"], "status": {status!r}}} for each in request["asks"]])
+    """
+    return program(home, "revisor", code, **fields)
+
+
+def revised(review, to="revisor", instruction="", **plan):
+    """Sends every instruction, and gives the draft that comes back, if one does."""
+    notes = tuple(each.comment_id for each in review.notes() if review.state.margins.notes[each.comment_id].directions)
+    send(review, to, instruction, REVISOR, **{"note_ids": notes} | plan)
+    run_waiting(review)
+    waiting = [each for each in review.state.drafts if each.number in review.state.unseen_versions]
+    return read_draft(review, waiting[-1]) if waiting else None

@@ -23,6 +23,7 @@ from ui.panels.receipt_cards import Row, card_of, remark, rows_of
 from ui.widgets import STRETCH, Label, button, column, row, shortcut
 
 if TYPE_CHECKING:  # Loaded with the first draft.
+    from studio.modules.receipt import Verdict
     from studio.modules.taking import Draft
 
 
@@ -45,7 +46,12 @@ class ReceiptPanel(QWidget):
         self.cards.chosen.connect(self._show)
         self.setFocusProxy(self.cards)
         commands = context.commands
-        commands.bind("accept_asked", self._accept_asked, self._can_accept_asked)
+        commands.bind("accept_asked", partial(self._decide_all, True), lambda: self._has(lambda each: each.is_welcome))
+        commands.bind(
+            "reject_unasked",
+            partial(self._decide_all, False),
+            lambda: self._has(lambda each: each.standing == "unasked"),
+        )
         commands.bind("take_draft", lambda: self._taken(lambda: None), lambda: self._can_act() and self._is_waiting)
         commands.bind("discard_draft", self._discard, lambda: self._can_act() and self._is_waiting)
         commands.bind(
@@ -62,7 +68,7 @@ class ReceiptPanel(QWidget):
             shortcut(key, self.cards, act).setAutoRepeat(key in "NP")
         more = button("More  ", lambda: None, small=True)
         more.setMenu(QMenu(self))
-        commands.add_to(more.menu(), "take_draft", "send_rest", "discard_draft")
+        commands.add_to(more.menu(), "reject_unasked", "take_draft", "send_rest", "discard_draft")
         tools = column(self.headline, row(commands.button("accept_asked", small=True), STRETCH, more), margins=(12, 10))
         self.setLayout(column(tools, self.cards, spacing=0))
         context.draft_wanted.connect(self._bring_up)
@@ -121,9 +127,10 @@ class ReceiptPanel(QWidget):
             and self.draft.version in context.state.drafts
         )
 
-    def _can_accept_asked(self) -> bool:
+    def _has(self, is_meant: Callable[["Verdict"], bool]) -> bool:
+        """Whether such an edit is still to be decided."""
         edits = self.draft.receipt.edits if self.draft and self._can_act() else ()
-        return any(each.is_welcome and (self._is_waiting or at in self._pending) for at, each in enumerate(edits))
+        return any(is_meant(each) and self._is_decidable(at) for at, each in enumerate(edits))
 
     def _load(self, draft: "Draft | None") -> None:
         is_same = draft and self.rows and self._loaded == draft.version.number
@@ -161,7 +168,9 @@ class ReceiptPanel(QWidget):
             fate = "Lock lifted" if at in self._lifted else "Locked: held back"
             actions = [("Hold it back" if at in self._lifted else "Lift the lock", partial(self._toggle_lock, at))]
         elif at is not None and not self._is_waiting and at not in self._pending and not self._context.viewing:
-            fate = "Held back or decided" if draft.receipt.edits[at].is_locked else "No longer pending"
+            from studio.modules.taking import fate_of
+
+            fate = fate_of(draft.receipt.edits[at], self._context.content)
         if at is not None and self._is_decidable(at):
             deeds: dict[str, Callable[[], object]] = {
                 "Accept": partial(self._decide, True),
@@ -172,9 +181,9 @@ class ReceiptPanel(QWidget):
         return card_of(row, draft.receipt, fate, actions if self._can_act() else [])
 
     def _is_decidable(self, at: int) -> bool:
-        return self.draft is not None and (
-            at not in self.draft.held_back(self._lifted) if self._is_waiting else at in self._pending
-        )
+        if self.draft and self._is_waiting:
+            return not self.draft.receipt.edits[at].is_locked or at in self._lifted
+        return at in self._pending
 
     @property
     def _current(self) -> int | None:
@@ -241,15 +250,17 @@ class ReceiptPanel(QWidget):
         if (at := self._current) is not None:
             self._taken(partial(select, at))
 
-    def _accept_asked(self) -> None:
-        from studio.modules.taking import accept_asked
+    def _decide_all(self, accept: bool) -> None:
+        from studio.modules.taking import accept_asked, reject_unasked
+
+        decide, verb, who = (accept_asked, "Accepted", "you") if accept else (reject_unasked, "Rejected", "nobody")
 
         def tell(count: int) -> None:
             left = f" {counted(len(self._pending), 'other is', 'others are')} left to decide." * bool(self._pending)
-            self._context.said.emit(f"Accepted {counted(count, 'edit')} that you asked for.{left}")
+            self._context.said.emit(f"{verb} {counted(count, 'edit')} that {who} asked for.{left}")
 
         if draft := self.draft:
-            self._taken(lambda: self._context.edit(lambda review: accept_asked(review, draft), tell))
+            self._taken(lambda: self._context.edit(lambda review: decide(review, draft), tell))
 
     def _discard(self) -> None:
         from studio.modules.taking import discard

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from studio.wording import quoted, shortened
+from studio.wording import shortened
 from surfaces import palette
 from ui.card_layout import Action, Card, Run, byline
 from ui.panels.redline import around, redline
@@ -99,7 +99,7 @@ def _outcome_lines(outcome: "Outcome") -> list[list[Run]]:
     says = f"It says: {_CLAIMS[claim.status]}{f'. {shortened(claim.note, 300)}' if claim.note else ''}" if claim else ""
     return [
         [Run(f"{kind}  ", "small bold"), byline(asked.anchor.place if asked.anchor else "")],
-        [Run(quoted(asked.text, 300))],
+        [Run(shortened(asked.text, 300))],
         [Run("We found: ", "small", palette.MUTED), Run(evidence, "small bold", getattr(palette, colour))],
         [Run(says, "small", palette.MUTED)] * bool(says),
         [Run("Its claim does not match what we found.", "small bold", palette.DANGER)] * outcome.is_disputed,

@@ -1,0 +1,135 @@
+import pytest
+
+from studio.errors import RefusedError, UserError
+from studio.modules import taking
+from studio.review import editing, locks
+from tests.support.documents import docx, edited, text_of
+from tests.support.gate import CLAUSES, CONTRACT, note, on, rewrite, wording
+from tests.support.modules import returning, revised
+
+ORDER = 'Replace "30 days" with "45 days"'
+ASKED = edited(CONTRACT, "30 days", "45 days")
+MORE = edited(ASKED, "Ohio", "Texas")
+
+
+@pytest.fixture
+def review(start):
+    return start(CONTRACT)
+
+
+def standings(draft):
+    return [(each.after, each.standing) for each in draft.receipt.edits]
+
+
+def taken(review, draft, lifted=(), choices=None):
+    taking.take(review, draft, choices or {}, lifted, revision=review.revision)
+    return " ".join(wording(review.artifact.to_bytes()))
+
+
+def test_a_draft_never_replaces_the_document_unasked(review, home):
+    returning(home, MORE)
+    draft = revised(review, instruction=ORDER)
+
+    assert standings(draft) == [("Texas", "unasked"), ("45", "asked")]
+    assert text_of(review.artifact) == list(CLAUSES)
+
+    taking.discard(review, draft.version)
+    assert not review.state.unseen_versions
+    with pytest.raises(RefusedError, match="already"):
+        taken(review, draft)
+
+
+def test_a_false_done_is_flagged_and_the_closure_map_follows_the_evidence(review, home):
+    returning(home, ASKED)
+    done, ignored = note(review, ORDER, intent="revise"), note(review, "Allow email", "in writing", "revise")
+
+    receipt = revised(review).receipt
+
+    assert [(each.claim.status, each.is_disputed) for each in receipt.outcomes] == [
+        ("addressed", False),
+        ("addressed", True),
+    ]
+    assert {each.comment_ref: (each.status, each.change_refs) for each in receipt.closure.entries} == {
+        f"item:{done}": ("addressed", ("item:edit-1",)),
+        f"item:{ignored}": ("not_addressed", ()),
+    }
+
+
+@pytest.mark.parametrize("instead", ["450 days", "45 business days", "45 days or never"])
+def test_other_wording_than_was_spelled_out_is_not_taken_for_it(review, home, instead):
+    returning(home, edited(CONTRACT, "30 days", instead))
+    receipt = revised(review, instruction=ORDER).receipt
+    assert any(each.standing == "unasked" for each in receipt.edits)
+
+
+def test_a_request_about_everything_does_not_cover_a_changed_figure(review, home):
+    returning(home, edited(ASKED, "must be", "has to be"))
+    draft = revised(review, instruction="Tidy the style")
+    assert ("45", "unasked") in standings(draft)
+    assert not any(each.is_welcome for each in draft.receipt.edits)
+
+
+def test_a_removed_comment_is_told(review, home):
+    editing.add_comment(review, on(review, "Ohio"), "Why Ohio?")
+    returning(home, ASKED)
+    [other] = revised(review, instruction=ORDER).receipt.other
+    assert other.startswith("Removed a comment by Reviewer")
+
+
+def test_accepting_what_was_asked_leaves_the_rest_pending_and_resolves_the_instruction(review, home):
+    returning(home, MORE)
+    key = note(review, ORDER, intent="revise")
+    taken(review, draft := revised(review))
+
+    assert taking.accept_asked(review, draft) == 1
+
+    assert [each.after for each in review.content.changes] == ["Texas"]
+    assert review.state.margins.notes[key].resolved
+
+
+@pytest.mark.parametrize(("lifted", "law"), [((), "Ohio"), ((0,), "Texas")])
+@pytest.mark.parametrize("is_locked_later", [False, True])
+def test_an_edit_to_locked_wording_is_held_back_unless_the_lock_is_lifted(review, home, is_locked_later, lifted, law):
+    returning(home, MORE)
+    if not is_locked_later:
+        locks.lock(review, on(review, "laws of Ohio"))
+    draft = revised(review, instruction=ORDER)
+    if is_locked_later:
+        locks.lock(review, on(review, "laws of Ohio"))
+
+    text = taken(review, draft, lifted)
+
+    assert "45 days" in text
+    assert f"laws of {law}" in text
+
+
+def test_wording_rejected_in_an_earlier_round_is_marked_when_it_comes_back(review, home):
+    returning(home, MORE)
+    taken(review, draft := revised(review, instruction=ORDER))
+    taking.accept_asked(review, draft)
+    taking.reject_unasked(review, draft)
+    assert [taking.fate_of(each, review.content) for each in draft.receipt.edits] == ["Not taken", "Accepted"]
+
+    [edit] = revised(review, instruction='Replace "Ohio" with "Texas"').receipt.edits
+
+    assert (edit.standing, edit.rejected_in_round, edit.is_welcome) == ("asked", 2, False)
+
+
+def test_a_draft_is_rebased_on_what_the_lawyer_did_meanwhile(review, home):
+    returning(home, ASKED)
+    draft = revised(review, instruction=ORDER)
+    rewrite(review, "writing", "English")
+
+    assert taking.conflicts(review, draft) == []
+    assert taken(review, draft) == " ".join(wording(edited(ASKED, "writing", "English")))
+
+
+def test_edits_to_the_same_words_are_a_conflict_and_neither_wins_unasked(review, home):
+    returning(home, docx("The Buyer shall pay within 30 days, by cheque.", *CLAUSES[1:]))
+    draft = revised(review, instruction="Say how")
+    rewrite(review, "days.", "days in cash.")
+
+    assert len(taking.conflicts(review, draft)) == 1
+    with pytest.raises(UserError, match="Choose one side"):
+        print(taken(review, draft))
+    assert "in cash" in taken(review, draft, choices={0: "ours"})
