@@ -53,7 +53,7 @@ def conflicts(review: Review, draft: Draft, lifted: Collection[int] = ()) -> lis
     if not review.state.has_moved_on_from(merging.common_base(review, draft.version)):
         review.require_editable()
         return []
-    return merging.conflicts_with(review, draft.version, _without(review, draft, lifted))
+    return merging.conflicts_with(review, draft.version, _without(review, read_draft(review, draft.version), lifted))
 
 
 def take(

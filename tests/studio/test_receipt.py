@@ -124,12 +124,12 @@ def test_a_draft_is_rebased_on_what_the_lawyer_did_meanwhile(review, home):
     assert taken(review, draft) == " ".join(wording(edited(ASKED, "writing", "English")))
 
 
-def test_edits_to_the_same_words_are_a_conflict_and_neither_wins_unasked(review, home):
+def test_edits_to_the_same_paragraph_are_a_conflict_and_neither_wins_unasked(review, home):
     returning(home, docx("The Buyer shall pay within 30 days, by cheque.", *CLAUSES[1:]))
     draft = revised(review, instruction="Say how")
-    rewrite(review, "days.", "days in cash.")
+    rewrite(review, "The Buyer", "The Tenant")
 
     assert len(taking.conflicts(review, draft)) == 1
     with pytest.raises(UserError, match="Choose one side"):
-        print(taken(review, draft))
-    assert "in cash" in taken(review, draft, choices={0: "ours"})
+        taken(review, draft)
+    assert "Tenant" in taken(review, draft, choices={0: "ours"})
