@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from studio.assisting.exchanges import open_calls, paused_plans
 from studio.content import Content, Thread
 from studio.gate.material import Material
 from studio.gate.outputs import Output
@@ -83,6 +84,9 @@ def about_findings(material: Material) -> Iterator[SheetLine]:
     placed, plan = material.placed, material.plan
     if plan.action in APPROVALS:
         yield from _before_approval(placed)
+        yield from _about_hard_calls(placed)
+    for paused in paused_plans(placed.state):
+        yield line("warning", f"You have not reviewed the plan from {paused.name}. It lapses with this round.", "plan")
     if (unsubmitted := placed.unsubmitted()) and DECISIONS not in plan.to and placed.findings:
         count = counted(len(unsubmitted), "decision on a finding", "decisions on findings")
         yield line("fine", f"No evaluator is told of your {count}.", "findings")
@@ -119,6 +123,19 @@ def _before_approval(placed: Placed) -> Iterator[SheetLine]:
             yield line("warning", text.format(f"{len(found):,}", noun), "findings", found[0].start)
     for evaluator in sorted(placed.state.evaluations.failing):
         yield line("warning", f"{evaluator} failed this document.", "findings")
+
+
+def _about_hard_calls(placed: Placed) -> Iterator[SheetLine]:
+    """Without their words, since the sheet goes into the exported record."""
+    calls = open_calls(placed.state)
+    for call in calls[:_MOST_NAMED]:
+        place = placed.content.place(start) if (start := call.start(placed)) >= 0 else ""
+        standing = "was referred to someone else, and is still open" if call.is_escalated else "is not decided"
+        yield line(
+            "warning", f"A hard call from {call.name}{f' in {place}' * bool(place)} {standing}.", "hard_calls", start
+        )
+    if rest := len(calls[_MOST_NAMED:]):
+        yield line("warning", f"{counted(rest, 'more hard call is', 'more hard calls are')} open.", "hard_calls")
 
 
 def _about_comments(threads: Sequence[Thread]) -> str:

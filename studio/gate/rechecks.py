@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from studio.assisting.receivers import INCOMPATIBLE, find_module, require_readable
 from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
 from studio.gate.open_items import stale_findings
@@ -13,7 +14,7 @@ from studio.records.asking import Asked
 from studio.records.base import Model, StorageRef, new_id, now
 from studio.records.destinations import Destination
 from studio.records.findings import ReviewRevalidationRequest, ReviewStudioDryRunEvaluationRequest
-from studio.records.ports import EVALUATION_REQUEST, Group
+from studio.records.ports import EVALUATION_REQUEST
 from studio.review.events import EvaluationRequested
 from studio.review.instructions import criteria
 from studio.review.placed import Finding
@@ -33,13 +34,8 @@ def request_recheck(review: Review, evaluator_id: str, *, dry_run: bool) -> None
     evaluator, attachments = _reachable(review, evaluator_id), Attachments()
     if not dry_run:
         checkpoint(review, "after_user_save")
-    data, receiver = current_bytes(review)[0], evaluator.receiver
-    is_unread = receiver.data_groups is not None and Group.DOCUMENT not in receiver.data_groups
-    if is_unread or len(data) > (receiver.max_bytes or len(data)):
-        why = "it does not read that" if is_unread else "it is too large"
-        raise RefusedError(
-            f"“{evaluator.name}” cannot take the document: {why}.", "output_connected_to_incompatible_input_port"
-        )
+    data = current_bytes(review)[0]
+    require_readable(evaluator, len(data))
     state, ref = review.state, attachments.file(data)
     own = [each for each in review.placed().findings if each.raised.sender == evaluator.id and each.state != "resolved"]
     wrapping, request_id = Wrapping(state, attachments, review.actor), new_id("recheck")
@@ -84,9 +80,9 @@ def _asks(review: Review, own: list[Finding]) -> list[Asked]:
 
 def _reachable(review: Review, evaluator_id: str) -> Destination:
     home = review.log.store.folder
-    known = next((each for each in destinations(review.state, home) if each.id == evaluator_id), None)
+    known = find_module(review.state, home, evaluator_id)
     if known is None or EVALUATION_REQUEST not in input_ports(known := registry.as_it_is_now(known, home)):
-        raise RefusedError("That is not connected as an evaluator.", "output_connected_to_incompatible_input_port")
+        raise RefusedError("That is not connected as an evaluator.", INCOMPATIBLE)
     require_cleared(review.state, known)
     return known
 

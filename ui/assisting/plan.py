@@ -1,0 +1,176 @@
+"""The plan with which a Revisor has paused, step by step."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from studio.assisting.exchanges import PausedPlan, paused_plans
+from studio.assisting.keeping import anchor_now, parcel_of
+from studio.assisting.plans import DECIDED, reject_plan, review_plan
+from studio.assisting.receivers import find_module
+from studio.records.asking import Asked, PlanStep, StepDecision, StepDisposition
+from studio.review.review import Review
+from studio.wording import counted, quoted, shortened
+from surfaces import palette
+from ui.assisting.body import Body
+from ui.card_layout import Action, Card, Run, byline
+from ui.cards import CardList
+from ui.context import Context
+from ui.dialogs.base import Dialog
+from ui.widgets import STRETCH, Label, button, column, frame, row, tell, text_box
+
+_VERBS: dict[StepDecision, str] = {
+    "approve_step": "Approve",
+    "modify_step": "Modify…",
+    "defer_step": "Defer",
+    "drop_step": "Drop",
+}
+_COLOURS = {"approve_step": "SUCCESS", "modify_step": "ACCENT", "defer_step": "CAUTION", "drop_step": "MUTED"}
+_DEFERRED = "What you defer waits under Comments, or under Findings, for your next send."
+
+
+class PlanBody(Body):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, CardList("Steps of the plan", "No plan is waiting."))
+        self._paused: PausedPlan | None = None
+        self._asks: dict[str, Asked] = {}
+        self._decisions: dict[str, StepDisposition] = {}
+        self.headline, self.effect = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        self._reject = button("Reject the plan", self._ask_to_reject, "danger", small=True)
+        self._send = button("", self._confirm, "primary", small=True)
+        self.cards.activated.connect(self._go_to)
+        self.setFocusProxy(self.cards)
+        foot = column(self.effect, self.error, row(self._reject, STRETCH, self._send), margins=(12, 10))
+        top = column(self.headline, margins=(12, 10))
+        self.setLayout(layout := column(top, self.cards, frame("footer", foot), spacing=0))
+        layout.setStretch(1, 1)
+
+    def refresh(self) -> None:
+        paused = next(iter(paused_plans(self.context.state)), None)
+        if (paused and paused.id) != (self._paused and self._paused.id):
+            self.forget()
+            if paused:
+                self.context.bench.run(
+                    lambda review: parcel_of(review, paused.dispatch).asks, partial(self._take_asks, paused.id)
+                )
+        self._paused = paused
+        self._list()
+
+    def forget(self) -> None:
+        super().forget()
+        self._paused, self._asks, self._decisions = None, {}, {}
+        self.cards.clear()
+
+    def _take_asks(self, plan_id: str, asks: tuple[Asked, ...]) -> None:
+        if self._paused and self._paused.id == plan_id and self.context.is_open():
+            self._asks = {each.id: each for each in asks}
+            self._list()
+
+    def _list(self) -> None:
+        paused, steps = self._paused, self._paused.plan.steps if self._paused else ()
+        self.cards.set_cards(len(steps), lambda at: self._card(at, steps[at]), max(0, self.cards.current))
+        counts = Counter(made.decision if (made := self._decisions.get(each.plan_step_id)) else None for each in steps)
+        going = counts["approve_step"] + counts[None]
+        if counts["modify_step"]:
+            name, effect = "Send back to replan", "It plans again, and you see the new plan before anything is edited."
+        elif going:
+            name = (
+                "Carry it out"
+                if not counts[None]
+                else "Approve all"
+                if counts[None] == len(steps)
+                else "Approve the rest"
+            )
+            effect = f"It carries out {counted(going, 'step')} on the document as you sent it, and returns a draft."
+        else:
+            name, effect = "Close the plan", "No step is left, so nothing is sent."
+        message = shortened(paused.dispatch.answered.message, 300) if paused and paused.dispatch.answered else ""
+        said = f" It says: {message}" * bool(message)
+        self.headline.setText(f"{paused.name} proposes {counted(len(steps), 'step')}.{said}" if paused else "")
+        self.effect.setText(effect + f" {_DEFERRED}" * bool(counts["defer_step"]) if paused else "")
+        self._send.setText(name)
+        for each in (self._send, self._reject):
+            each.setEnabled(paused is not None and self.context.can_annotate())
+
+    def _card(self, at: int, step: PlanStep) -> Card:
+        made, asked = self._decisions.get(step.plan_step_id), self._asks.get(step.for_id or "")
+        colour = getattr(palette, _COLOURS[made.decision]) if made else palette.FAINT
+        is_gone = made is not None and made.decision in ("drop_step", "modify_step")
+        heading = [Run(f"Step {at + 1}  ", "small bold"), byline(asked.anchor.place if asked and asked.anchor else "")]
+        origin = f"For {quoted(asked.text, 140)}" if asked else "It does not say which of your requests this is for."
+        lines = [
+            [*heading, Run(f"  {DECIDED[made.decision].capitalize()}" if made else "", "small bold", colour)],
+            [Run(step.description, "strike" * is_gone, palette.MUTED if is_gone else "")],
+            [Run(made.modified_instruction)] if made and made.modified_instruction else [],
+            [Run(origin, "small italic", palette.MUTED if asked else palette.CAUTION)] if self._asks else [],
+        ]
+        actions: list[Action] = [(verb, partial(self._choose, step, key)) for key, verb in _VERBS.items()]
+        return Card(lines, colour, actions=actions)
+
+    def _choose(self, step: PlanStep, decision: StepDecision) -> None:
+        if decision != "modify_step":
+            self._decide(step, decision)
+            return
+        made, asked = self._decisions.get(step.plan_step_id), self._asks.get(step.for_id or "")
+        steps = self._paused.plan.steps if self._paused else ()
+        is_whole_ask = sum(each.for_id == step.for_id for each in steps) == 1
+        usual = asked.text if asked and asked.kind == "instruction" and is_whole_ask else step.description
+        words = (made and made.modified_instruction) or usual
+        ModifyDialog(self, step, words, partial(self._decide, step, decision)).open()
+
+    def _decide(self, step: PlanStep, decision: StepDecision, words: str | None = None) -> None:
+        key = step.plan_step_id
+        self._decisions[key] = StepDisposition(plan_step_id=key, decision=decision, modified_instruction=words)
+        self._list()
+        self.cards.set_current(self.cards.current + 1)
+
+    def _go_to(self, at: int) -> None:
+        paused, context = self._paused, self.context
+        if paused and (asked := self._asks.get(paused.plan.steps[at].for_id or "")) and asked.anchor:
+            context.bench.run(
+                lambda review: anchor_now(review, paused.dispatch, asked.anchor),
+                lambda anchor: context.stage.go_to(anchor.start) if anchor and context.can_annotate() else None,
+            )
+
+    def _confirm(self) -> None:
+        if (paused := self._paused) is None:
+            return
+        dispositions = [
+            self._decisions.get(key, StepDisposition(plan_step_id=key, decision="approve_step"))
+            for key in (each.plan_step_id for each in paused.plan.steps)
+        ]
+        made = {each.decision for each in dispositions}
+        said = _DEFERRED if "defer_step" in made else "Your decisions on the plan are recorded."
+        send = partial(self._submit, lambda review: review_plan(review, paused.id, dispositions), said)
+        module = find_module(self.context.state, self.context.bench.folder, paused.dispatch.delivery.destination.id)
+        self.context.with_consent(module, self, send) if module and made & {"approve_step", "modify_step"} else send()
+
+    def _ask_to_reject(self) -> None:
+        if paused := self._paused:
+            reject = partial(self._submit, lambda review: reject_plan(review, paused.id), "The plan is rejected.")
+            tell(self, f"Reject the whole plan? {paused.name} will make none of these edits.", "Reject", reject)
+
+    def _submit(self, operation: Callable[[Review], object], said: str) -> None:
+        self.attempt(operation, partial(self.context.said.emit, said))
+
+
+class ModifyDialog(Dialog):
+    def __init__(self, parent: Body, step: PlanStep, words: str, then: Callable[[str], object]) -> None:
+        super().__init__(parent, "Modify this step")
+        self._then, self.text = then, text_box("What it should do instead", 90)
+        self.text.setPlainText(words)
+        self.lay_out(
+            Label(f"It proposes: {shortened(step.description, 600)}", "muted", wrap=True),
+            Label("What should it do instead?"),
+            self.text,
+            Label("A modified plan goes back to be planned again. You see it before anything is edited.", wrap=True),
+            confirm="Modify",
+        )
+        self.text.setFocus()
+
+    def confirmed(self) -> None:
+        if words := self.text.toPlainText().strip():
+            self._then(words)
+            self.accept()
+        else:
+            self.complain("Say what it should do instead, or cancel and drop the step.")
