@@ -85,9 +85,10 @@ def _checked(disposition: StepDisposition) -> StepDisposition:
 
 
 def _keep_deferred(review: Review, paused: PausedPlan, parcel: Parcel, decisions: Decisions) -> None:
-    """Each becomes an instruction, unless what it was for still waits, whole, among the notes or the findings."""
+    """Each becomes an instruction, unless what it was for still waits, whole, as a note, comment or finding."""
     asks, state = {each.id: each for each in parcel.asks}, review.state
     waiting = {key for key, each in state.margins.notes.items() if not each.resolved} | set(state.evaluations.findings)
+    waiting |= {each.id for each in parcel.asks if each.kind == "comment"}
     for key, steps in steps_by_ask(paused.plan, parcel.asks).items():
         asked, made = asks.get(key or ""), [decisions[each.plan_step_id].decision for each in steps]
         words = [step.description for step, each in zip(steps, made, strict=True) if each == "defer_step"]

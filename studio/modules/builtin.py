@@ -29,7 +29,8 @@ def revise(job: Job) -> tuple[Answer, list[Rewording]]:
         else:
             claims.append(Claim(id=asked.id, status="addressed"))
             edits, description = edits + own, _described(own, content)
-        steps.append(PlanStep(plan_step_id=f"step-{len(steps) + 1}", description=description, for_id=asked.id))
+        if asked.kind != "comment":  # Those go with every send, and it never acts on one.
+            steps.append(PlanStep(plan_step_id=f"step-{len(steps) + 1}", description=description, for_id=asked.id))
     if job.parcel.expected_response == "revision_plan" and steps:
         return Answer(plan=RevisionPlan(steps=tuple(steps))), []
     return Answer(claims=tuple(claims)), edits

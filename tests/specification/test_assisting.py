@@ -2,9 +2,11 @@
 
 import base64
 import zipfile
+from contextlib import nullcontext
 
 import pytest
 
+from native.docx.sample import sample_agreement
 from native.formats import open_artifact
 from studio.assisting.asking import ask, ask_room
 from studio.assisting.chats import chat_with
@@ -13,7 +15,7 @@ from studio.assisting.hard_calls import resolve_call
 from studio.assisting.keeping import keep_answer, parcel_of
 from studio.assisting.plans import reject_plan, review_plan
 from studio.errors import RefusedError
-from studio.modules import registry, steering
+from studio.modules import registry, running, steering
 from studio.modules.roles import ROLES
 from studio.modules.taking import read_draft
 from studio.proof.export import export_record
@@ -57,6 +59,12 @@ CALLING = """
 answer(edits=[{"quote": "30 days", "replacement": "45 days"}], hard_calls=[
     {"question": "Which forum suits the client?", "options": ["Ohio", "Delaware"], "anchor": {"quote": "Ohio"}}])
 """
+
+
+@pytest.fixture(autouse=True)
+def one_connection(store, monkeypatch):
+    """A run would close its own, and each log is read again when the test ends."""
+    monkeypatch.setattr(running, "Store", lambda _: nullcontext(store))
 
 
 @pytest.fixture
@@ -279,6 +287,13 @@ def test_gs_rs_16_plan_step_modify_requires_recompile(review):
     assert draft_of(review)[0] == wording(
         docx(CLAUSES[0].replace("30", "60"), CLAUSES[1], CLAUSES[2].replace("Ohio", "Texas"))
     )
+
+
+def test_the_built_in_revisor_plans_no_step_for_a_comment(start):
+    review = start(sample_agreement())
+    paused = planned(review, "builtin", 'Rename "Supplier" to "Vendor"')
+    assert "comment" in [each.kind for each in parcel_of(review, paused.dispatch).asks]
+    assert len(paused.plan.steps) == 1
 
 
 def test_a_revisor_that_edits_in_place_of_recompiling_is_refused(review, home):

@@ -48,6 +48,7 @@ def test_an_edit_request_needs_nothing_set_up(desk):
     desk.select("30 days")
     agent = shown(desk, "agent")
     assert desk.window.focusWidget() is agent.text
+    assert agent.size() == desk.desk.modules["agent"].size()
     assert "30 days" in agent.about.text()
     assert "Private notes never go" in agent.leaving.text()
     assert "Ask" not in desk.buttons()
@@ -58,7 +59,7 @@ def test_an_edit_request_needs_nothing_set_up(desk):
 
 
 def test_an_answer_stays_text_and_the_conversation_outlasts_a_restart(desk, home):
-    module = program(home, "regular_agent", f"answer(message={MARKUP!r}, resumable=True)", "<i>Ada</i>")
+    module = program(home, "regular_agent", f"answer(message={MARKUP!r}, resumable=True)", "Ada")
     agent = shown(desk, "agent")
     assert "new conversation" in agent.memory.text()
     put(desk, agent, "Is it fair?", "Ask")

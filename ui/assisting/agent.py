@@ -16,17 +16,16 @@ from ui.assisting.conversing import Conversing
 from ui.card_layout import Card
 from ui.cards import CardList
 from ui.context import Context
-from ui.widgets import STRETCH, Label, button, choice_of, column, row
+from ui.widgets import STRETCH, Label, button, choice_of, column, row, set_role
 
 _LITERAL = 'Such as: Replace "30 days" with "45 days"'
+_QUESTIONS = "Select some words and ask about them, or ask about the whole document."
+_EDITS = "Select some words, or quote them, and say what to change."
 
 
 class AgentBody(Conversing):
     def __init__(self, context: Context) -> None:
-        empty = (
-            "Select some words and ask about them, or ask about the whole document. An edit comes back as a proposal."
-        )
-        super().__init__(context, "agent", CardList("Conversation", empty))
+        super().__init__(context, "agent", CardList("Conversation"))
         self._modules: dict[str, Destination] = {}
         self._names: dict[str, str] = {}
         self._is_afresh = False
@@ -104,14 +103,11 @@ class AgentBody(Conversing):
         self._ask.setVisible(takes_questions)
         for each in (self._ask, self._edit, self.text):
             each.setEnabled(can_send)
-        is_literal = module is not None and module.kind == "builtin"
-        self.text.setPlaceholderText(
-            _LITERAL
-            if is_literal
-            else "Ask a question, or say what to change"
-            if takes_questions
-            else "Say what to change"
-        )
+        set_role(self._edit, "" if takes_questions else "primary")
+        self.cards.empty = (_QUESTIONS if takes_questions else _EDITS) + " An edit comes back as a proposal."
+        self.cards.viewport().update()
+        hint = "Ask a question, or say what to change" if takes_questions else "Say what to change"
+        self.text.setPlaceholderText(_LITERAL if module and module.kind == "builtin" else hint)
         if module and can_send:
             goes = f"The whole document goes to {module.name}, with its comments and tracked changes."
             rest = "Locks go with an edit request. Private notes never go."
@@ -121,7 +117,7 @@ class AgentBody(Conversing):
 
     def _memory_of(self, chat: Chat) -> str:
         if chat.turns:
-            return f"The conversation continues: {counted(len(chat.answered), 'earlier exchange')} will go with it."
+            return f"This continues from {counted(len(chat.answered), 'earlier exchange')}, sent with it."
         if self._usual_purpose == "edit":
             return "It makes edits, and takes no questions. Each request stands alone."
         if chat.answered:

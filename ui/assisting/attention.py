@@ -13,7 +13,7 @@ class Attention(QObject):
         super().__init__(context)
         self._context, self._review_id = context, ""
         self._last_act = 0  # The lawyer's, before the review was opened here. What came earlier is no news.
-        self._seen: set[tuple[str, str]] = set()
+        self._seen: dict[str, str] = {}  # Each request's status when it was last on screen.
         self._in_view: dict[str, set[str]] = {}  # By panel.
 
     @classmethod
@@ -25,7 +25,7 @@ class Attention(QObject):
         dispatch = exchange.dispatch
         has_come = dispatch.answer.sequence > self._last_act if dispatch.answer else bool(dispatch.problem)
         is_in_view = any(exchange.id in each for each in self._in_view.values())
-        return has_come and not is_in_view and (exchange.id, dispatch.status) not in self._seen
+        return has_come and not is_in_view and self._seen.get(exchange.id) != dispatch.status
 
     def show(self, panel: str, exchanges: Iterable[Exchange]) -> None:
         """These are now what the panel has on screen."""
@@ -33,7 +33,7 @@ class Attention(QObject):
         if any(self.is_news(each) for each in shown):
             QTimer.singleShot(0, self, self._take_notices_down)
         self._in_view[panel] = {each.id for each in shown}
-        self._seen |= {(each.id, each.dispatch.status) for each in shown}
+        self._seen |= {each.id: each.dispatch.status for each in shown}
 
     def _take_notices_down(self) -> None:
         if self._context.is_open():

@@ -30,6 +30,8 @@ class LazyPanel(QWidget):
         self._context, self._name, self._title, self._is_counted = context, name, title, is_counted
         self._contents, self._build = contents, build
         self.body: Body | None = None
+        self._holder = column()
+        self.setLayout(self._holder)
 
     @property
     def title(self) -> str:
@@ -51,9 +53,10 @@ class LazyPanel(QWidget):
         if self._context.is_open():
             if self.body is None:
                 self.body = self._build(self._context)
-                self.setLayout(column(self.body))
+                self._holder.addWidget(self.body)
                 self.setFocusProxy(self.body)
                 self.body.show()
+                self._holder.activate()
             self.body.begin()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QTextCursor
+
 from studio.assisting.exchanges import PausedPlan, paused_plans
 from studio.assisting.keeping import anchor_now, parcel_of
 from studio.assisting.plans import DECIDED, reject_plan, review_plan
 from studio.assisting.receivers import find_module
 from studio.records.asking import Asked, PlanStep, StepDecision, StepDisposition
 from studio.review.review import Review
-from studio.wording import counted, quoted, shortened
+from studio.wording import counted, shortened
 from surfaces import palette
 from ui.assisting.body import Body
 from ui.card_layout import Action, Card, Run, byline
@@ -70,10 +72,9 @@ class PlanBody(Body):
         paused, steps = self._paused, self._paused.plan.steps if self._paused else ()
         self.cards.set_cards(len(steps), lambda at: self._card(at, steps[at]), max(0, self.cards.current))
         counts = Counter(made.decision if (made := self._decisions.get(each.plan_step_id)) else None for each in steps)
-        going = counts["approve_step"] + counts[None]
         if counts["modify_step"]:
             name, effect = "Send back to replan", "It plans again, and you see the new plan before anything is edited."
-        elif going:
+        elif counts["approve_step"] or counts[None]:
             name = (
                 "Carry it out"
                 if not counts[None]
@@ -81,7 +82,7 @@ class PlanBody(Body):
                 if counts[None] == len(steps)
                 else "Approve the rest"
             )
-            effect = f"It carries out {counted(going, 'step')} on the document as you sent it, and returns a draft."
+            effect = f"It works from the document as you sent it, and returns a draft for you to check."
         else:
             name, effect = "Close the plan", "No step is left, so nothing is sent."
         message = shortened(paused.dispatch.answered.message, 300) if paused and paused.dispatch.answered else ""
@@ -97,12 +98,11 @@ class PlanBody(Body):
         colour = getattr(palette, _COLOURS[made.decision]) if made else palette.FAINT
         is_gone = made is not None and made.decision in ("drop_step", "modify_step")
         heading = [Run(f"Step {at + 1}  ", "small bold"), byline(asked.anchor.place if asked and asked.anchor else "")]
-        origin = f"For {quoted(asked.text, 140)}" if asked else "It does not say which of your requests this is for."
         lines = [
             [*heading, Run(f"  {DECIDED[made.decision].capitalize()}" if made else "", "small bold", colour)],
             [Run(step.description, "strike" * is_gone, palette.MUTED if is_gone else "")],
             [Run(made.modified_instruction)] if made and made.modified_instruction else [],
-            [Run(origin, "small italic", palette.MUTED if asked else palette.CAUTION)] if self._asks else [],
+            [Run(_origin(asked), "small italic", palette.MUTED if asked else palette.CAUTION)] if self._asks else [],
         ]
         actions: list[Action] = [(verb, partial(self._choose, step, key)) for key, verb in _VERBS.items()]
         return Card(lines, colour, actions=actions)
@@ -154,6 +154,13 @@ class PlanBody(Body):
         self.attempt(operation, partial(self.context.said.emit, said))
 
 
+def _origin(asked: Asked | None) -> str:
+    if asked is None:
+        return "It does not say which of your requests this is for."
+    source = {"finding": "A finding", "comment": f"A comment by {asked.author or 'you'}"}.get(asked.kind, "You asked")
+    return f"{source}: {shortened(asked.text, 140)}"
+
+
 class ModifyDialog(Dialog):
     def __init__(self, parent: Body, step: PlanStep, words: str, then: Callable[[str], object]) -> None:
         super().__init__(parent, "Modify this step")
@@ -167,6 +174,7 @@ class ModifyDialog(Dialog):
             confirm="Modify",
         )
         self.text.setFocus()
+        self.text.moveCursor(QTextCursor.MoveOperation.End)
 
     def confirmed(self) -> None:
         if words := self.text.toPlainText().strip():
