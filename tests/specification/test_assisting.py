@@ -229,7 +229,7 @@ def test_gs_rs_24_doc12_room_import_back(review, home):
     run_waiting(review)
     answers = exchanges(review.state, IN_ROOM)
     assert [each.reply for each in answers] == ["Ada thinks so", "Bo thinks so"]
-    assert "Ada" not in str(requests_to(modules[1])[0]["conversation"])
+    assert [requests_to(each)[0]["asks"][0]["anchor"]["quote"] for each in modules] == ["Ohio", "Ohio"]
     assert review.notes() == []
 
     rewrite(review, "30 days", "a calendar month")

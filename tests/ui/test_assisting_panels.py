@@ -152,3 +152,20 @@ def test_a_hard_call_leads_to_its_place_and_becomes_an_instruction(desk, home):
     desk.press("Decide")
     assert "hard_calls" not in desk.desk.side.present
     assert [each.body for each in desk.context.snapshot.notes] == ["The answer to “Which forum?” is: Delaware"]
+
+
+def test_a_link_chooses_the_hard_call_at_its_place(desk, home):
+    calls = [{"question": "Keep it?", "anchor": {"quote": each}} for each in ("30 days", "Ohio")]
+    program(home, "regular_agent", f"answer(hard_calls={calls})")
+    put(desk, shown(desk, "agent"), "Any doubts?", "Ask")
+    desk.until(lambda: "left 2 hard calls" in desk.banners())
+    for at, words in ((1, "Ohio"), (0, "30 days")):
+        desk.context.link_followed.emit("hard_calls", span(desk.context.content, words)[0])
+        assert desk.desk.modules["hard_calls"].body.cards.current == at
+
+
+def test_the_lawyer_is_told_when_no_plan_comes(desk, home):
+    program(home, "revisor", 'answer(message="Nothing to do")')
+    desk.bench.run(lambda review: send(review, "revisor", "Tidy it", REVISOR, plan_first=True))
+    desk.until(lambda: "gave no plan. Nothing to do" in desk.banners())
+    assert "plan" not in desk.desk.side.present

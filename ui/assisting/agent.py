@@ -119,9 +119,9 @@ class AgentBody(Conversing):
         if chat.turns:
             return f"This continues from {counted(len(chat.answered), 'earlier exchange')}, sent with it."
         if self._usual_purpose == "edit":
-            return "It makes edits, and takes no questions. Each request stands alone."
+            return "It takes only edit requests, each on its own."
         if chat.answered:
-            return "It does not continue conversations, so each request stands alone."
+            return "It does not continue a conversation: each request goes on its own."
         return "This is a new conversation, so nothing said before goes with it."
 
     def _send(self, purpose: AssistPurpose) -> None:

@@ -22,12 +22,20 @@ class HardCallsBody(Body):
         super().__init__(context, CardList("Hard calls", "No hard call is open."))
         self._calls: list[OpenCall] = []
         self.cards.chosen.connect(self._go_to)
+        context.link_followed.connect(lambda panel, _: self.begin() if panel == "hard_calls" else None)
         self.setFocusProxy(self.cards)
         intro = Label(
             "Choices that were left to you. Those still open are listed when you approve.", "muted", wrap=True
         )
         self.setLayout(layout := column(column(intro, margins=(12, 10)), self.cards, spacing=0))
         layout.setStretch(1, 1)
+
+    def begin(self) -> None:
+        """A link from a sheet has put the caret at the call that it means."""
+        self.refresh()
+        starts = [each.start(self.context.snapshot.placed) for each in self._calls]
+        if (caret := self.context.stage.selection[0]) in starts:
+            self.cards.set_current(starts.index(caret))
 
     def refresh(self) -> None:
         self._calls = open_calls(self.context.state)

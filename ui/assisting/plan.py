@@ -82,7 +82,7 @@ class PlanBody(Body):
                 if counts[None] == len(steps)
                 else "Approve the rest"
             )
-            effect = f"It works from the document as you sent it, and returns a draft for you to check."
+            effect = "It works from the document as you sent it, and returns a draft for you to check."
         else:
             name, effect = "Close the plan", "No step is left, so nothing is sent."
         message = shortened(paused.dispatch.answered.message, 300) if paused and paused.dispatch.answered else ""
