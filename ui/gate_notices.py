@@ -12,7 +12,7 @@ from studio.records.ports import APPROVED
 from studio.review.dispatches import Dispatch
 from studio.review.events import Evaluated
 from studio.review.state import Decision, ReviewState
-from studio.review.summary import OUTCOMES
+from studio.review.summary import outcome_of
 from studio.wording import counted, listed, shortened, when
 from ui import gate_actions
 from ui.card_layout import Action
@@ -65,7 +65,7 @@ def _undelivered(context: Context, dispatch: Dispatch) -> Notice:
 
 def _decided(context: Context, decision: Decision) -> Notice:
     event, dispatches, actions = decision.event, context.state.dispatches.of(decision.event), list[Action]()
-    text = f"{OUTCOMES[decision.decided.action]} by {event.actor.name} on {when(event.created_at)}."
+    text = f"{outcome_of(decision)} by {event.actor.name} on {when(event.created_at)}."
     if reason := event.summary.partition(": ")[2]:
         text += f" Reason: {shortened(reason, 200).rstrip('.')}."
     for each in dispatches:

@@ -15,7 +15,7 @@ from pathlib import Path
 from native.formats import open_artifact
 from studio import settings, system
 from studio.collection import sparing_collection
-from studio.errors import UserError
+from studio.errors import RefusedError, UserError
 from studio.files import check_folder, read_file, write_file
 from studio.gate.callers import POLL_SECONDS, Caller, Submission
 from studio.gate.parcels import PARCEL_NAME
@@ -87,7 +87,8 @@ def wait(options: Namespace) -> int:
 @sparing_collection()
 def reply(options: Namespace) -> int:
     if options.draft and not options.base:
-        raise UserError("With --draft, give --base: the reference of the version that the draft was made from.")
+        message = "With --draft, give --base: the reference of the version that the draft was made from."
+        raise RefusedError(message, "assist_mutation_without_precondition")
     claims = _read(Claims, options.claims, "claims").claims if options.claims else ()
     fields = {"base_version_ref": options.base, "message": printable(options.message), "claims": claims}
     words, draft = validated(Reply, fields, "the reply"), options.draft and read_file(options.draft)

@@ -89,7 +89,7 @@ def about_findings(material: Material) -> Iterator[SheetLine]:
         yield line("warning", f"You have not reviewed the plan from {paused.name}. It lapses with this round.", "plan")
     if (unsubmitted := placed.unsubmitted()) and DECISIONS not in plan.to and placed.findings:
         count = counted(len(unsubmitted), "decision on a finding", "decisions on findings")
-        yield line("fine", f"No evaluator is told of your {count}.", "findings")
+        yield line("fine", f"Your {count} will be kept here, and not sent to an evaluator.", "findings")
     if budget.is_recheck_due(placed.state):
         count = counted(placed.state.evaluations.checkpoints_since, "version")
         yield line("warning", f"You have made {count} since the last evaluation. Consider a recheck.", "findings")

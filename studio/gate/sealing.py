@@ -97,6 +97,7 @@ class _Sealing:
             session_ref=record(self._session()),
             envelope_ref=record(envelope),
             packages=packages,
+            has_limitations=self._sheet.has_limitations,
             deliveries=tuple(self._delivery(*each, envelope) for each in packed),
             submitted=tuple(
                 each.disposition.disposition_id

@@ -165,7 +165,9 @@ def touching_locks(locks: Iterable[TextAnchor], source: Content, back: Content, 
             for each in near
             if each.id in wanted and any(low < end and start < high for low, high in each.ranges)
         }
-    return found
+    # Replacing a pending insertion is a deletion within it and an insertion beside it, and they go together.
+    edges = {edge for each in edits if each.id in found and each.before for where in each.ranges for edge in where}
+    return found | {each.id for each in edits if any(edges.intersection(where) for where in each.ranges)}
 
 
 def _evidence(key: str, attribution: Attribution) -> Evidence:

@@ -17,7 +17,7 @@ from studio.records.ports import APPROVALS
 from studio.returns import ReportKind, ReportLine, ReturnReport
 from studio.review.log import Log
 from studio.review.state import Decision
-from studio.review.summary import OUTCOMES
+from studio.review.summary import outcome_of
 from studio.store import listings
 from studio.store.store import Store, hash_of, ref_of
 from studio.wording import counted, quoted
@@ -161,10 +161,9 @@ def _later(log: Log, approval: Decision) -> Iterator[str]:
 
 
 def _told(log: Log, decision: Decision) -> str:
-    event, state, sheet = decision.event, log.state, sheet_of(log, decision)
-    limited = ", with limitations," * bool(sheet and sheet.has_limitations)
+    event, state = decision.event, log.state
     return (
-        f"{OUTCOMES[decision.decided.action]}{limited} by {event.actor.name} on {when_and_zone(event.created_at)}, "
+        f"{outcome_of(decision)} by {event.actor.name} on {when_and_zone(event.created_at)}, "
         f"as version {state.source_of(decision.version).number} of “{state.title}” (review {log.id})."
     )
 

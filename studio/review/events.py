@@ -94,6 +94,7 @@ class Ruling(Model):
     evaluation: str  # The `Assessment.key` of the finding as it then stood.
     reason: str = ""
     replacement: EvaluationFinding | None = None
+    is_mended_in_place: bool = False  # Whether the finding's own paragraphs had been edited by then.
 
 
 class Edited(Model):
@@ -220,6 +221,7 @@ class Decided(Model):
     packages: dict[OutputPort, StorageRef]
     deliveries: tuple[Delivery, ...] = ()
     submitted: tuple[str, ...] = ()  # The ids of the dispositions that went to an evaluator.
+    has_limitations: bool = False
 
 
 class EvaluationRequested(Model):

@@ -59,11 +59,14 @@ def decide_findings(
             governance=review.state.governance,
             created_at=now(),
         )
-        rulings.append(
-            Ruling(
-                disposition=disposition, evaluation=finding.raised.assessment.key, reason=reason, replacement=reworded
-            )
+        ruling = Ruling(
+            disposition=disposition,
+            evaluation=finding.raised.assessment.key,
+            reason=reason,
+            replacement=reworded,
+            is_mended_in_place=STATE_AFTER[kind] == "addressed" and placed.is_stale(finding),
         )
+        rulings.append(ruling)
     one = findings[0] if len(findings) == 1 else None
     subject = f"the finding {quoted(one.record.message, 60)}" if one else counted(len(findings), "finding")
     edited = Edited(

@@ -85,7 +85,14 @@ class Placed:
         raised, rulings = self.state.evaluations.findings, self.state.margins.rulings
         anchors = self.anchors(each.assessment.key for each in raised.values())
         found = (_finding(each, anchors.get(each.assessment.key), rulings.get(key)) for key, each in raised.items())
-        return sorted(found, key=lambda each: each.start)
+        return sorted(map(self._reopened_if_unfixed, found), key=lambda each: each.start)
+
+    def _reopened_if_unfixed(self, finding: Finding) -> Finding:
+        """The edit that fixed it may since have been rejected, or lost to another version."""
+        if finding.state != "addressed" or finding.ruling is None:
+            return finding
+        is_fixed = self.is_stale if finding.ruling.is_mended_in_place else self.is_edited_since
+        return finding if is_fixed(finding) else finding._replace(state="open", ruling=None)
 
     def is_stale(self, finding: Finding) -> bool:
         """Whether its wording has changed since its evaluator last saw it."""

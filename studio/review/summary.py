@@ -9,12 +9,12 @@ from studio.errors import UserError
 from studio.records.base import GovernanceEnvelope, Model, StorageRef
 from studio.records.ports import ReviewTerminalAction
 from studio.records.session import ReviewStudioSessionState
-from studio.review.state import ReviewState
+from studio.review.state import Decision, ReviewState
 from studio.store import listings
 from studio.store.store import Listing, Store
 
 Shelf = Literal["to_review", "sent", "approved", "stopped", "archived"]
-OUTCOMES: dict[ReviewTerminalAction, str] = {
+_OUTCOMES: dict[ReviewTerminalAction, str] = {
     "approve_continue": "Approved",
     "approve_proceed": "Approved and sent to Revisor",
     "send_comments_revisions": "Comments sent",
@@ -23,6 +23,11 @@ OUTCOMES: dict[ReviewTerminalAction, str] = {
     "reject_stop": "Rejected",
 }
 _SHELVES: dict[ReviewTerminalAction, Shelf] = {"approve_continue": "approved", "reject_stop": "stopped"}
+
+
+def outcome_of(decision: Decision) -> str:
+    words = _OUTCOMES[decision.decided.action]
+    return words.replace("Approved", "Approved with limitations") if decision.decided.has_limitations else words
 
 
 class ReviewSummary(Model):
@@ -105,7 +110,7 @@ def list_reviews(store: Store) -> list[ReviewSummary]:
 def _status(state: ReviewState) -> str:
     if state.sealed:
         expired = "Rejected on expiry" if state.outcome else "Handed back on expiry"
-        return OUTCOMES[state.outcome.decided.action] if state.outcome and state.session_state != "expired" else expired
+        return outcome_of(state.outcome) if state.outcome and state.session_state != "expired" else expired
     if state.open_trip:
         return f"Open in {state.open_trip.editor_name}"
     if _has_new_draft(state):

@@ -22,6 +22,7 @@ def sound_store(store, monkeypatch):
     yield
     for log in writers.values():
         if store.head(log.id):
+            log.store = store  # A module’s run has closed its own.
             log.catch_up()
             assert Log.read(store, log.id).state == log.state
     assert list(store_faults(store, open_artifact)) == []

@@ -2,7 +2,6 @@
 
 import base64
 import zipfile
-from contextlib import nullcontext
 
 import pytest
 
@@ -15,7 +14,7 @@ from studio.assisting.hard_calls import resolve_call
 from studio.assisting.keeping import keep_answer, parcel_of
 from studio.assisting.plans import reject_plan, review_plan
 from studio.errors import RefusedError
-from studio.modules import registry, running, steering
+from studio.modules import registry, steering
 from studio.modules.roles import ROLES
 from studio.modules.taking import read_draft
 from studio.proof.export import export_record
@@ -59,12 +58,6 @@ CALLING = """
 answer(edits=[{"quote": "30 days", "replacement": "45 days"}], hard_calls=[
     {"question": "Which forum suits the client?", "options": ["Ohio", "Delaware"], "anchor": {"quote": "Ohio"}}])
 """
-
-
-@pytest.fixture(autouse=True)
-def one_connection(store, monkeypatch):
-    """A run would close its own, and each log is read again when the test ends."""
-    monkeypatch.setattr(running, "Store", lambda _: nullcontext(store))
 
 
 @pytest.fixture

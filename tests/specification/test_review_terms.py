@@ -147,6 +147,19 @@ def test_a_rejected_version_is_never_approved_collected_or_saved(store, tmp_path
     approve(review, tmp_path / "out.docx")
 
 
+def test_a_deadline_never_withdraws_an_approval_and_rejecting_warns_that_it_would(store, wait, tmp_path):
+    _, review = submitted(store, CONTRACT, policy={"expiry": {"expires_after": "P1D", "on_expiry": "auto_reject"}})
+    approve(review, tmp_path / "out.docx")
+    versions.reopen(review)
+    assert "withdraws the approval" in " ".join(each.text for each in sheet(review, "reject_stop").lines)
+
+    wait(days=2)
+    sweep(store, open_artifact)
+
+    review.catch_up()
+    assert review.state.rejection_of(review.state.current) is None
+
+
 def test_nothing_leaves_before_the_last_signs_and_an_edit_starts_the_chain_again(store, tmp_path):
     _, review = submitted(store, CONTRACT, policy={"assignment": {"sign_off_chain": ["Ann", "Bo"]}})
     out = tmp_path / "out.docx"

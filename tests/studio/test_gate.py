@@ -10,8 +10,9 @@ from studio.gate import decisions, delivery
 from studio.gate.decisions import Gate
 from studio.gate.plan import Plan
 from studio.gate.verification import decisions_on, store_faults
-from studio.review import editing, notes, outside, versions
+from studio.review import editing, findings, notes, outside, versions
 from studio.review.log import Log
+from tests.support import gate
 from tests.support.documents import docx, p, span, text_of, xml_of
 from tests.support.gate import approve, connect, decide, received, record, sealed
 
@@ -132,3 +133,14 @@ def test_a_retry_never_overwrites_a_file_that_appeared_meanwhile(interrupted, st
     delivery.retry_outboxes(store)
     assert (tmp_path / "out.docx").read_bytes() == b"someone's work"
     assert len(Log.read(store, interrupted).state.dispatches.outbox) == 1
+
+
+def test_a_fixed_finding_reopens_when_its_fix_is_rejected(store):
+    _, review = gate.submitted(store, gate.CONTRACT, gate.finding("30 days", finding_id="f", suggested_fix="45 days"))
+    gate.rewrite(review, "Ohio", "Texas")
+    findings.apply_fix(review, "f", revision=review.revision)
+    assert gate.states(review) == {"f": "addressed"}
+
+    editing.decide(review, [review.content.changes[0].id], accept=False, revision=review.revision)
+
+    assert gate.states(review) == {"f": "open"}

@@ -305,7 +305,7 @@ def test_bad_input_exits_2(bundle, tmp_path, capsys):
 
 def test_an_approved_file_and_its_companions_are_named_until_it_is_rejected(review, tmp_path, capsys):
     status, said = verified(capsys, tmp_path / "Final.docx")
-    assert (status, "Approved, with limitations, by Partner" in said, review.log.id in said) == (0, True, True)
+    assert (status, "Approved with limitations by Partner" in said, review.log.id in said) == (0, True, True)
     for kind in ("redline", "issues list"):
         status, said = verified(capsys, tmp_path / f"Final ({kind}).docx")
         assert (status, f"is the {kind} that went with an approval." in said) == (1, True)

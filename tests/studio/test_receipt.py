@@ -5,7 +5,7 @@ from studio.modules import taking
 from studio.review import editing, locks
 from tests.support.documents import docx, edited, text_of
 from tests.support.gate import CLAUSES, CONTRACT, note, on, rewrite, wording
-from tests.support.modules import returning, revised
+from tests.support.modules import program, returning, revised
 
 ORDER = 'Replace "30 days" with "45 days"'
 ASKED = edited(CONTRACT, "30 days", "45 days")
@@ -101,6 +101,20 @@ def test_an_edit_to_locked_wording_is_held_back_unless_the_lock_is_lifted(review
 
     assert "45 days" in text
     assert f"laws of {law}" in text
+
+
+@pytest.mark.parametrize("quote", ["Texas", "laws of Texas govern"])
+def test_replacing_what_the_lawyer_typed_is_held_back_whole(review, home, quote):
+    rewrite(review, "Ohio", "Texas")
+    edit = {"quote": quote, "replacement": quote.replace("Texas", "Utah")}
+    program(home, "revisor", f"answer(edits=[{edit}])")
+    assert taken(review, revised(review, instruction="Tidy it")).endswith("The laws of Texas govern.")
+
+
+def test_rewording_what_the_lawyer_typed_without_tracking_is_held_back_whole(review, home):
+    rewrite(review, "Ohio", "Texas")
+    returning(home, edited(review.artifact.to_bytes(), "Texas", "Utah"))
+    assert taken(review, revised(review, instruction="Tidy it")).endswith("The laws of Texas govern.")
 
 
 def test_wording_rejected_in_an_earlier_round_is_marked_when_it_comes_back(review, home):

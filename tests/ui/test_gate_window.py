@@ -191,7 +191,7 @@ def test_a_sign_off_chain_lets_nothing_out_before_its_last_signature(studio, sub
     assert "Partner’s turn" in studio.dialog().error.text()
     studio.dialog().name.setText("partner")
     studio.press("Approve")
-    assert caller.status(review_id).state == "decided"
+    assert (caller.status(review_id).state, studio.bench.settings.name) == ("decided", "Reviewer")
 
 
 def test_locked_wording_shows_as_locked_until_it_is_unlocked(studio):

@@ -11,7 +11,7 @@ from studio.review import versions
 from studio.review.events import VersionCreated
 from studio.review.history import provenance
 from studio.review.state import Decision, ReviewState, Version
-from studio.review.summary import OUTCOMES
+from studio.review.summary import outcome_of
 from studio.store.store import hash_of
 from studio.wording import when
 from surfaces import palette
@@ -55,7 +55,7 @@ def _actions(context: Context, version: Version) -> list[tuple[str, Callable[[],
 
 def _stamp(state: ReviewState, decision: Decision) -> str:
     is_withdrawn = decision.decided.action in APPROVALS and state.rejection_of(decision.version)
-    return "Approval withdrawn" if is_withdrawn else OUTCOMES[decision.decided.action]
+    return "Approval withdrawn" if is_withdrawn else outcome_of(decision)
 
 
 class VersionsPanel(QWidget):
