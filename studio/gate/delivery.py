@@ -15,7 +15,7 @@ from studio.records.base import SYSTEM, LifecycleActorEnvelope, StorageRef, new_
 from studio.records.ports import APPROVED, APPROVED_SIGNAL
 from studio.records.terms import ReviewResumeIdempotencyRecord
 from studio.review.dispatches import Dispatch
-from studio.review.events import Decided, Delivery, DeliveryStepped, Noted, OutgoingFile
+from studio.review.events import Decided, Delivery, DeliveryStepped, Noted, OutgoingFile, Requested
 from studio.review.log import Entry, Log
 from studio.review.originals import check_destination
 from studio.review.review import Review
@@ -43,8 +43,10 @@ def free_path(folder: Path, stem: str, label: str, suffix: str) -> Path:
 
 
 def is_withdrawn(state: ReviewState, dispatch: Dispatch) -> bool:
-    """Whether it says that a version is approved which has since been rejected."""
-    decided = dispatch.event.payload
+    """Whether it says that a version is approved which has since been rejected, or is a stage of an ended sequence."""
+    decided, live = dispatch.event.payload, state.sequences.live
+    if isinstance(decided, Requested) and decided.stage and not (live and live.record.sequence_id == decided.group):
+        return dispatch.status != "answered"
     return dispatch.status == "withdrawn" or (
         isinstance(decided, Decided)
         and dispatch.delivery.port in (APPROVED, APPROVED_SIGNAL)
@@ -166,6 +168,7 @@ def _record_resume(log: Log) -> None:
         dispatched_output_package_refs=tuple(
             each.delivery.package_ref for each in state.dispatches.by_id.values() if each.status == "delivered"
         ),
+        completed_stage_numbers=state.sequences.latest.completed if state.sequences.latest else (),
         process_restart_count=1 + sum(each.payload.type == "resumed" for each in log.events),
         resumed_at=now(),
     )

@@ -11,12 +11,13 @@ from studio.records.findings import EvaluationFinding, QuotedPlace
 from studio.records.native import NativeRevisionItem
 from studio.records.notes import Directions, Priority, ReviewComment
 from studio.records.packages import PreservationConstraint, RepairInstruction, UserRevisionData
-from studio.records.ports import APPROVED, COMMENTS, DECISIONS, REJECTED_SIGNAL, REVISOR, Group, OutputPort
+from studio.records.ports import APPROVED, COMMENTS, DECISIONS, REJECTED_SIGNAL, REVISOR, STAGE, Group, OutputPort
 from studio.review.events import ContextItem, Ruling
 from studio.review.instructions import suggested_intent
 from studio.review.placed import Finding
 from studio.review.review import Review
 
+_ASKING = (COMMENTS, REVISOR, STAGE)
 _REPAIRING = ("revise", "format")
 _PRIORITIES: dict[str, Priority] = {"high": "high", "medium": "normal", "low": "low"}
 
@@ -63,7 +64,7 @@ class Material:
     def rulings_for(self, port: OutputPort) -> list[Ruling]:
         if port == DECISIONS:
             return self.placed.unsubmitted()
-        return [each.ruling for each in self.findings if each.ruling and port in (COMMENTS, REVISOR)]
+        return [each.ruling for each in self.findings if each.ruling and port in _ASKING]
 
     def offered(self, port: OutputPort) -> frozenset[Group]:
         """The data groups for which there is something to send."""
@@ -72,7 +73,7 @@ class Material:
         if port == APPROVED:
             present |= {Group.NOTES: self.content.threads, Group.INSTRUCTIONS: instructions, Group.REVISIONS: has_edits}
             present |= {Group.LOCKS: instructions and self.placed.locks, Group.ROUTE: True}
-        elif port in (COMMENTS, REVISOR):
+        elif port in _ASKING:
             present |= {
                 Group.NOTES: self.open_threads or self.notes_for(port),
                 Group.INSTRUCTIONS: instructions,

@@ -254,6 +254,12 @@ class Packer:
             self._wrapping.add_file(each.name, each.ref, is_source=True)
         return ReviewSourceContext(source_refs=tuple(each.ref for each in sources)) if sources else None
 
+    def enclose_revisions(self) -> None:
+        """For a package that has no field for them."""
+        self._delta_ref()
+        if decisions := self._revision_data():
+            self._wrapping.enclose(decisions)
+
     def _revision_data(self) -> UserRevisionData | None:
         decisions = self._carried(Group.REVISIONS, self._material.change_decisions())
         return UserRevisionData(change_decisions=decisions) if decisions else None

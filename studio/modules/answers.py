@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from studio.artifact import Signature
 from studio.errors import UserError
+from studio.gate.delivery import is_withdrawn
 from studio.modules import edits
 from studio.modules.candidates import Candidate
 from studio.modules.literal import Rewording
@@ -11,14 +12,16 @@ from studio.quotes import Quotes
 from studio.records.answers import Answer
 from studio.records.base import TextAnchor, new_id, now
 from studio.records.inputs import Reply
-from studio.records.ports import COMMENTS
+from studio.records.ports import COMMENTS, STAGE
 from studio.review.dispatches import Dispatch
 from studio.review.evaluations import Sender, take_result
-from studio.review.events import Answered, Decided, EvaluationRequested, RaisedCall
+from studio.review.events import Answered, Decided, Evaluated, EvaluationRequested, RaisedCall
 from studio.review.margins import FOUND
 from studio.review.review import Review
 from studio.review.sources import Offered, add_context
 from studio.review.versions import reopen
+from studio.stages import drafts
+from studio.stages.responses import follow_answer
 from studio.store.store import Attachments
 from studio.wording import listed
 
@@ -36,27 +39,25 @@ class Arriving:
         self._refusals: list[edits.Refusal] = []
         _check(dispatch, answer, has_draft=bool(answer.edits or rewordings) or answer.document is not None)
         data = answer.document if answer.document is not None else self._edited(rewordings)
-        reply = Reply(base_version_ref=self._sent_ref, message=answer.message, claims=answer.claims, taint=answer.taint)
+        asked = drafts.measured_against(review, dispatch)
+        base_ref = asked.delivery.files[0].ref if self._sent_ref else None
+        reply = Reply(base_version_ref=base_ref, message=answer.message, claims=answer.claims, taint=answer.taint)
         self._candidate = (
             None
             if data is None
-            else Candidate(review, dispatch.delivery.destination.id, data, reply, self._refusals, dispatch)
+            else Candidate(review, asked.delivery.destination.id, data, reply, self._refusals, asked)
         )
 
     def store(self) -> None:
         review, answer = self._review, self._answer
         dispatch = review.state.dispatches.by_id[self._id]
-        if dispatch.status not in ("running", "delivered"):
+        if dispatch.status not in ("running", "delivered") or is_withdrawn(review.state, dispatch):
             raise UserError(f"{review.user} answered after the request was cancelled, so its answer was not taken.")
         with review.together():
             version = self._candidate.store() if self._candidate else None
             if not review.state.is_final:
                 reopen(review)
-            if result := answer.evaluation:
-                request = dispatch.event.payload
-                request_id = request.request_id if isinstance(request, EvaluationRequested) else None
-                seen = result.but(request_id=request_id, artifact_version_ref=self._sent_ref)
-                take_result(review, seen, Sender(dispatch.delivery.destination.id, review.user))
+            evaluated = self._take_findings(dispatch)
             is_memo = isinstance(dispatch.event.payload, Decided) and dispatch.delivery.port == COMMENTS and not version
             if is_memo and answer.message.strip():
                 add_context(
@@ -65,6 +66,18 @@ class Arriving:
                     "module_reply_in",
                 )
             self._record(version.number if version else None)
+            if dispatch.delivery.port == STAGE:
+                follow_answer(review, self._id, evaluated)
+
+    def _take_findings(self, dispatch: Dispatch) -> Evaluated | None:
+        review, result, request = self._review, self._answer.evaluation, dispatch.event.payload
+        if result is None:
+            return None
+        if sent := drafts.sent_on_draft(review.state, dispatch):
+            result = drafts.about_a_draft(result, review.user, sent.version)
+        request_id = request.request_id if isinstance(request, EvaluationRequested) else None
+        seen = result.but(request_id=request_id, artifact_version_ref=self._sent_ref)
+        return take_result(review, seen, Sender(dispatch.delivery.destination.id, review.user))
 
     def _edited(self, rewordings: Sequence[Rewording]) -> bytes | None:
         """None if no edit could be made."""

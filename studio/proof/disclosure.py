@@ -25,10 +25,12 @@ _HEADING_ONLY = {
     *("comment_added", "comment_reworded", "comment_resolved", "comment_reopened", "comment_deleted"),
     *("evaluated", "dry_run_returned", "finding_decided", "resumed", "base_checked"),
     *("answered", "plan_reviewed", "hard_call_resolved", "proposal_reviewed"),
+    *("stage_returned", "draft_superseded", "pause_requested", "pause_withdrawn"),
+    *("sequence_paused", "sequence_completed", "sequence_cancelled"),
 }
 _WHOLE_IF_CHOSEN = {
     *("note_added", "note_changed", "note_resolved", "note_deleted"),
-    *("instruction_added", "instruction_classified", "requested"),
+    *("instruction_added", "instruction_classified", "requested", "sequence_started"),
 }
 
 

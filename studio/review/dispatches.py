@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from studio.records.ports import COMMENTS
+from studio.records.ports import COMMENTS, STAGE
 from studio.review.events import (
     Answered,
     Decided,
@@ -66,6 +66,18 @@ class Dispatches:
         return [each for each in self.by_id.values() if each.event.sequence == event.sequence]
 
     def after(self, event: Event) -> "Dispatches":
+        return (self._without_stages() if event.ends_stages else self)._changed_by(event)
+
+    def _without_stages(self) -> "Dispatches":
+        """One that is owed to a folder is withdrawn in place of being delivered, as it may have left already."""
+        ended = {
+            key: each._replace(status="withdrawn", problem="")
+            for key, each in self.by_id.items()
+            if each.delivery.port == STAGE and each.is_open and not each.is_owed
+        }
+        return replace(self, by_id={**self.by_id, **ended})
+
+    def _changed_by(self, event: Event) -> "Dispatches":
         match payload := event.payload:
             case Decided():
                 return self._with(event, *payload.deliveries)

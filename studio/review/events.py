@@ -15,6 +15,7 @@ from studio.records.native import DetectionMethod, ExternalNativeEditRoundTrip
 from studio.records.notes import ReviewComment
 from studio.records.ports import InputPort, OutputPort, ReviewTerminalAction
 from studio.records.session import ReviewableSubject, ReviewStudioActionKind
+from studio.records.stages import ReviewActionSequence, StageResponsePackage
 from studio.records.terms import ClearanceScope, Terms
 from studio.records.versions import ArtifactCheckpointRecord
 
@@ -229,6 +230,12 @@ class EvaluationRequested(Model):
     delivery: Delivery
 
 
+class StageSent(Model):
+    number: int
+    version: int  # That it works on.
+    whole_ref: StorageRef | None = None  # If that is a waiting draft, a Parcel of all that was asked on the way to it.
+
+
 class Requested(Model):
     """A request to a module that closes no round."""
 
@@ -238,6 +245,7 @@ class Requested(Model):
     text: str = ""  # The lawyer's words.
     quote: str = ""  # What they were about.
     group: str = ""  # Shared by the requests of one conversation, one question to a room, one plan or one sequence.
+    stage: StageSent | None = None
 
 
 class RaisedCall(Model):
@@ -261,12 +269,41 @@ class Answered(Model):
 
 
 class Settled(Model):
-    """The lawyer has dealt with something that a module raised."""
+    """Something that a module raised has been dealt with: by the lawyer, or by a later stage's draft."""
 
-    type: Literal["draft_discarded", "plan_reviewed", "hard_call_resolved", "proposal_reviewed", "consented"]
+    type: Literal[
+        "draft_discarded", "draft_superseded", "plan_reviewed", "hard_call_resolved", "proposal_reviewed", "consented"
+    ]
     subject_id: str  # A version's number, a delivery's id, a hard call's or a module's.
     outcome: str = ""
     record_ref: StorageRef | None = None
+
+
+class Ticked(Model):
+    """The notes, instructions and findings that may go to the stages that take them."""
+
+    note_ids: tuple[str, ...] = ()
+    finding_ids: tuple[str, ...] = ()
+
+
+class SequenceStarted(Model):
+    type: Literal["sequence_started"] = "sequence_started"
+    record: ReviewActionSequence
+    names: tuple[str, ...]  # Of each stage's module.
+    ticked: Ticked
+
+
+class StageReturned(Model):
+    type: Literal["stage_returned"] = "stage_returned"
+    delivery_id: str
+    response: StageResponsePackage
+    finding_ids: tuple[str, ...] = ()
+    anchors: dict[str, TextAnchor] = Field(default_factory=dict)  # Of findings on words that only a draft has.
+
+
+class SequenceStepped(Model):
+    type: Literal["pause_requested", "pause_withdrawn", "sequence_paused", "sequence_completed", "sequence_cancelled"]
+    reason: str = ""
 
 
 class Failed(Model):
@@ -311,6 +348,9 @@ Payload = (
     | Requested
     | Answered
     | Settled
+    | SequenceStarted
+    | StageReturned
+    | SequenceStepped
     | Failed
     | DeliveryStepped
     | Noted
@@ -332,6 +372,7 @@ _ACTION_KINDS: dict[str, ReviewStudioActionKind] = {
     "revalidation_requested": "revalidation_requested",
     "evaluated": "revalidation_completed",
     "requested": "assist_requested",
+    "stage_returned": "stage_response_received",
     "editor_launched": "external_editor_launched",
     "decided": "terminal_decision_submitted",
 }
@@ -353,6 +394,11 @@ class Event(Model):
         return f"review:{self.review_id}/{self.sequence}"
 
     @property
+    def ends_stages(self) -> bool:
+        """Whatever closes the round cancels its sequence too."""
+        return self.payload.type in ("decided", "handed_back", "sequence_cancelled")
+
+    @property
     def action_kind(self) -> ReviewStudioActionKind | None:
         """The specification's name for this event. It has none for some, such as an undo."""
         if isinstance(self.payload, VersionCreated) and self.payload.arrival:
@@ -360,4 +406,6 @@ class Event(Model):
             return "assist_result_received" if is_draft else "external_roundtrip_ingested"
         if isinstance(self.payload, Decided) and self.payload.action == "submit_finding_decisions":
             return "finding_decisions_submitted"
+        if isinstance(self.payload, Requested) and self.payload.stage:
+            return "stage_instruction_dispatched"
         return _ACTION_KINDS.get(self.payload.type)

@@ -30,9 +30,11 @@ from studio.review.events import (
     ReviewOpened,
     RoundOpened,
     Settled,
+    StageReturned,
     VersionCreated,
 )
 from studio.review.journal import Journalled
+from studio.review.sequences import Sequences
 from studio.review.standing import Standing
 
 
@@ -101,6 +103,7 @@ class ReviewState(Journalled):
     handed_back: bool = False  # The round was closed by its expiry, with no decision.
     evaluations: Evaluations = field(default_factory=Evaluations)
     dispatches: Dispatches = field(default_factory=Dispatches)
+    sequences: Sequences = field(default_factory=Sequences)
     context: tuple[ContextItem, ...] = ()
     settled: dict[str, Settled] = field(default_factory=dict)  # By their subjects.
     past_decisions: list[tuple[int, StorageRef]] = field(default_factory=list)  # On changes, with their rounds.
@@ -248,7 +251,7 @@ class ReviewState(Journalled):
                 self.open_trip_id = None
             case Evaluated():
                 self.margins = self.margins.with_anchors(payload.anchors, self.evaluations.superseded_by(payload))
-            case Answered():
+            case Answered() | StageReturned():
                 self.margins = self.margins.with_anchors(payload.anchors)
             case Settled():
                 self.settled[payload.subject_id] = payload
@@ -264,6 +267,7 @@ class ReviewState(Journalled):
         self.standing = self.standing.after(event)
         self.evaluations = self.evaluations.after(event, self.document_revision)
         self.dispatches = self.dispatches.after(event)
+        self.sequences = self.sequences.after(event, self.dispatches)
         self.session_state = self._session_state()
 
     def _seal(self) -> None:
@@ -275,9 +279,13 @@ class ReviewState(Journalled):
             return "terminal_submitted" if self.outcome and self.outcome.event.actor.kind == "human" else "expired"
         if trip := self.open_trip:
             return "external_editor_open" if trip.record.ingestion_state == "waiting" else "external_save_detected"
+        if self.sequences.status == "running":
+            return "stage_running"
         if self.unseen_versions:
             arrival = self.versions[self.unseen_versions[-1] - 1].created.arrival
             return "assist_result_pending" if arrival and arrival.sender == "module" else "stale_base_requires_rebase"
+        if self.sequences.live:
+            return "paused_between_stages"
         if any(isinstance(each.event.payload, Requested) for each in self.dispatches.awaited):
             return "assist_running"
         if any(each.type == "revalidation_requested" for each in self.evaluations.awaited.values()):

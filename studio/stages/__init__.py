@@ -1,0 +1,1 @@
+"""Sequences of stages: building, checking and running them."""
