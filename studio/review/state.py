@@ -207,6 +207,9 @@ class ReviewState(Journalled):
         versions = (self.versions[number - 1] for number in sorted({*self.unseen_versions, *filter(None, taken)}))
         return [each for each in versions if each.created.arrival and each.created.arrival.receipt_ref]
 
+    def is_taken(self, number: int) -> bool:
+        return any(each.created.settles == number for each in self.versions)
+
     def source_of(self, version: Version) -> Version:
         """The version that an output was made from. Any other is its own."""
         return self.versions[version.follows - 1] if version.is_output else version

@@ -12,6 +12,7 @@ from studio.review.events import Evaluated, Requested, StageSent
 from studio.review.review import Review
 from studio.review.sequences import Progress, StageRun
 from studio.review.state import ReviewState, Version
+from studio.wording import shortened
 
 
 def draft_before(state: ReviewState, progress: Progress, number: int) -> tuple[Version, StageRun] | None:
@@ -20,19 +21,15 @@ def draft_before(state: ReviewState, progress: Progress, number: int) -> tuple[V
         if (answered := state.dispatches.by_id[run.id].answered) and (draft := answered.version):
             settled = state.settled.get(str(draft))
             # A stage that is run again starts from the draft that its first answer had superseded.
-            is_kept = settled and settled.type == "draft_superseded" and not is_taken(state, int(settled.outcome))
+            is_kept = settled and settled.type == "draft_superseded" and not state.is_taken(int(settled.outcome))
             return (state.versions[draft - 1], run) if draft in state.unseen_versions or is_kept else None
     return None
-
-
-def is_taken(state: ReviewState, number: int) -> bool:
-    return any(each.created.settles == number for each in state.versions)
 
 
 def sent_on_draft(state: ReviewState, dispatch: Dispatch) -> StageSent | None:
     """If the request was about a draft that is still not in the document."""
     sent = dispatch.event.payload.stage if isinstance(dispatch.event.payload, Requested) else None
-    return sent if sent and sent.whole_ref and not is_taken(state, sent.version) else None
+    return sent if sent and sent.whole_ref and not state.is_taken(sent.version) else None
 
 
 def whole_request(review: Review, run: StageRun) -> Parcel:
@@ -61,7 +58,7 @@ def measured_against(review: Review, dispatch: Dispatch) -> Dispatch:
 def about_a_draft(result: EvaluationResult, evaluator: str, version: int) -> EvaluationResult:
     """Its findings say what they were found in, and it resolves nothing in a document that it has not seen."""
     findings = (
-        each.but(evaluator=f"{each.evaluator or result.evaluator or evaluator}, on draft version {version}")
+        each.but(evaluator=f"{shortened(each.evaluator or result.evaluator or evaluator)}, on draft version {version}")
         for each in result.findings
     )
     return result.but(findings=tuple(findings), resolved_finding_ids=())

@@ -1,15 +1,19 @@
 """The specification's traces, each by the window's own buttons."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from native.formats import open_artifact
 from studio.gate.verification import store_faults
+from studio.modules.inbox import inbox_of
 from studio.review.sources import Offered
 from studio.store.store import Store, ref_of
 from tests.support import gate
 from tests.support.documents import changes_in, docx, read, text_of
+from tests.support.modules import program, requests_to
+from tests.support.stages import MEMO, evaluating, revising
 
 DRAFT = docx(
     "The Supplier shall pay within thirty (45) days.", "Notices go to the old address.", "Smith v Jones is binding."
@@ -201,3 +205,57 @@ def test_trace_8_a_rejection_and_a_request_for_a_new_plan_are_two_packages(studi
     assert [(each["intent"], each["scope"]) for each in package["review_instructions"]] == [("replan", "task_graph")]
     assert "precedent" not in only(handler)[0]["bytes"]["delivery.json"].decode()
     assert text_of(parcel["bytes"]["draft.docx"]) == text_of(DRAFT)
+
+    researcher = program(home, "research_module", MEMO)
+    stages = [{"role": "research_module", "instruction": "Find it"}, {"role": "revisor", "instruction": "Redraft"}]
+    (sent,) = studio.context.state.dispatches.awaited
+    (inbox_of(Path(sent.path)) / "answer.json").write_text(json.dumps({"stages": stages}))
+    studio.until(lambda: "Planner proposes 2 stages" in studio.banners())
+    assert (studio.context.state.sealed, studio.context.state.sequences.latest) == (True, None)
+    studio.press("Review proposal…")
+    sheet = studio.dialog()
+    sheet.editors[1].remove.click()
+    sheet.editors[0].instruction.setPlainText("Find our own precedent")
+    studio.until(sheet.confirm.isEnabled)
+    assert requests_to(researcher) == []
+    studio.press("Start")
+    studio.until(lambda: "finished with stage 1 of 1" in studio.banners())
+    assert [each["text"] for each in requests_to(researcher)[0]["asks"]] == ["Find our own precedent"]
+    assert studio.context.state.sequences.latest.record.created_by == "task_agent_proposed"
+
+
+def test_trace_9_research_revise_and_evaluate_run_in_stages(studio, submit, home):
+    modules = (
+        program(home, "research_module", MEMO, "Librarian"),
+        program(home, "revisor", revising(("old address", "registered office")), "Redrafter"),
+        program(home, "evaluator", evaluating(gate.finding("registered office", "Whose office?")), "Checker"),
+    )
+    submit()
+    studio.window.commands.run("go_to_stages")
+    studio.settle()
+    studio.press("New sequence…")
+    sheet, panel = studio.dialog(), studio.desk.modules["stages"]
+    sheet.editors[1].instruction.setPlainText('Replace "old address" with "registered office"')
+    studio.until(sheet.confirm.isEnabled)
+    assert sheet.editors[2].goes.text().startswith("Checker gets its instruction, the draft from stage 2 and")
+    studio.press("Save as a template…")
+    studio.dialog().name.setText("Notices")
+    studio.press("Save")
+    assert sheet.templates.template.steps[1].instruction.startswith("Replace")
+    studio.press("Start")
+    studio.until(lambda: "Paused after stage 2 of 3" in studio.banners())
+    studio.choose(panel, "Librarian")
+    studio.press("Read memo")
+    assert studio.dialog().text.toPlainText() == "MEMO: <b>Thirty</b> days is too long."
+    studio.press("Close")
+    studio.press("Run stage 3")
+    studio.until(lambda: "finished with stage 3 of 3" in studio.banners())
+    assert "1 finding on the draft in version 2, which is not yet in your document" in studio.tab(panel)[2]
+    assert text_of(studio.saved()) == text_of(DRAFT)
+    studio.choose(panel, "Redrafter")
+    studio.press("Receipt")
+    studio.window.commands.run("accept_asked")
+    studio.until(lambda: "registered office" in studio.context.snapshot.content.text)
+    (found,) = studio.context.snapshot.placed.findings
+    assert found.anchor.attached
+    assert [SECRET in json.dumps(request) for each in modules for request in requests_to(each)] == [False] * 3

@@ -12,15 +12,18 @@ from studio.errors import UserError
 from studio.gate import delivery
 from studio.gate.plan import PORTS
 from studio.gate.rechecks import request_recheck
+from studio.modules.answers import Arriving
+from studio.records.answers import Answer
 from studio.records.destinations import SAVED_FILE
 from studio.records.notes import Directions
 from studio.records.packages import ApprovedReviewPackage
-from studio.records.ports import APPROVED, COMMENTS, DECISIONS, REVISOR, STAGE
+from studio.records.ports import APPROVED, COMMENTS, DECISIONS, REVISOR
 from studio.review import editing, merging, notes
 from studio.review.evaluations import Sender, take_result
-from studio.review.events import Arrival, Decided, Payload
+from studio.review.events import Arrival, Decided
 from studio.review.findings import decide_findings
 from studio.review.log import Log
+from studio.stages import runner
 from studio.store.store import ref_of
 from tests.support.documents import ME, docx, edited, parts_of, read, span
 from tests.support.gate import (
@@ -42,6 +45,7 @@ from tests.support.gate import (
     sheet,
     submitted,
 )
+from tests.support.stages import begin, step
 
 ROOT = Path(__file__).parents[2]
 MAIL = {"email", "mailbox", "imaplib", "poplib", "extract_msg"}
@@ -58,13 +62,6 @@ def imported():
 
 def choices(model, field):
     return set(get_args(model.model_fields[field].annotation))
-
-
-def assert_no_stage_can_run():
-    assert not any(STAGE in (*each.fired, *each.optional, each.signal) for each in PORTS.values())
-    assert not any(
-        re.search(r"\bstage_|sequence", kind) for each in get_args(Payload) for kind in choices(each, "type")
-    )
 
 
 def assert_no_mail_comes_in(start):
@@ -100,12 +97,31 @@ def test_lint_finding_decisions_auto_submitted_without_user_confirmation(evaluat
     assert len(review.placed().unsubmitted()) == 1
 
 
-def test_lint_sequence_runner_duplicates_existing_looper():
-    assert_no_stage_can_run()
+def test_lint_sequence_runner_duplicates_existing_looper(start, home):
+    review, researcher = start(CONTRACT), connect(home, "research_module")
+    for steps in ([step(researcher)] * 21, [step(researcher, prior=[1])]):
+        with pytest.raises(UserError, match=r"1 to 20 stages|before it"):
+            begin(review, *steps)
+    begin(review, step(researcher), step(researcher, after="rerun_same_stage"), step(researcher), step(researcher))
+    for _ in range(2):
+        Arriving(review, review.state.dispatches.awaited[0], Answer(message="A memo")).store()
+        delivery.deliver_outbox(review.log)
+    for number in (1, 4):
+        with pytest.raises(UserError, match="in order"):
+            runner.run_stage(review, number)
+    assert sorted(each["package"]["stage_number"] for each in received(researcher)) == [1, 2]
 
 
-def test_lint_stage_replayed_after_process_restart():
-    assert_no_stage_can_run()
+def test_lint_stage_replayed_after_process_restart(start, store, home):
+    review, colleague = start(CONTRACT), connect(home, "research_module")
+    begin(review, step(colleague), step(colleague))
+    (sent,) = review.state.dispatches.by_id.values()
+    shutil.rmtree(sent.path)
+    delivery.retry_outboxes(store)
+    delivery.deliver(Log.read(store, review.state.id), sent.delivery.id)
+    with pytest.raises(UserError, match="has not answered"):
+        runner.run_stage(review, 1)
+    assert received(colleague) == []
 
 
 def test_lint_comment_resolve_treated_as_finding_resolution(evaluated):
