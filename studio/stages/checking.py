@@ -9,6 +9,7 @@ from studio.gate.material import Material
 from studio.gate.plan import Plan, is_allowed
 from studio.gate.routing import GROUP_NAMES, Route, route
 from studio.modules import costs
+from studio.modules.literal import rewordings
 from studio.records.destinations import Destination
 from studio.records.ports import STAGE, Group, OutputPort, ReviewTerminalAction
 from studio.records.stages import ReviewActionStage
@@ -16,7 +17,7 @@ from studio.review import budget
 from studio.review.events import BudgetRoute, Ticked
 from studio.review.review import Review
 from studio.review.state import ReviewState
-from studio.stages.outline import Outline, receivers, require_length, stage_of
+from studio.stages.outline import Outline, own_asks, receivers, require_length, stage_of
 from studio.wording import counted, listed
 
 _ALWAYS = frozenset({Group.ROUTE, Group.RECORD, Group.STAGE_INSTRUCTION})
@@ -107,11 +108,21 @@ def preview(review: Review, outline: Outline, ticked: Ticked) -> list[Preview]:
                 _what(material, found, stage, stages),
                 tuple(GROUP_NAMES[group] + " (too large)" * (why == "too_large") for group, why in found.dropped),
                 costs.in_words(module, cost),
-                budget.excess(state, counted_as) if counted_as else "",
+                (budget.excess(state, counted_as) if counted_as else "") or _beyond_the_rules(review, module, stage),
             )
         )
         state.dispatches = replace(state.dispatches, used=state.dispatches.used + Counter(filter(None, [counted_as])))
     return previews
+
+
+def _beyond_the_rules(review: Review, module: Destination, stage: ReviewActionStage) -> str:
+    try:
+        is_beyond = module.kind == "builtin" and any(
+            rewordings(each, review.content) is None for each in own_asks(stage)
+        )
+    except RefusedError:
+        return ""  # It is literal, and an earlier stage may yet supply its words.
+    return 'It can follow only literal instructions, such as: Replace "30 days" with "45 days".' * is_beyond
 
 
 def _what(
@@ -122,7 +133,7 @@ def _what(
 
     drafts, prior = earlier("revised_artifact"), stage.include_prior_stage_responses
     counts = (
-        (Group.INSTRUCTIONS, len(material.instructions_for(STAGE)), "ticked instruction", ""),
+        (Group.INSTRUCTIONS, len(material.instructions_for(STAGE)), "other instruction", ""),
         (Group.NOTES, material.open_threads, "comment", ""),
         (Group.NOTES, len(material.notes_for(STAGE)), "private note", ""),
         (Group.FINDINGS, len(material.findings), "finding", ""),

@@ -6,7 +6,7 @@ from pathlib import Path
 from studio.errors import RefusedError
 from studio.gate.routing import destinations
 from studio.modules.roles import BUILT_IN, ROLES
-from studio.records.asking import Expected, ProposedStage
+from studio.records.asking import Asked, Expected, ProposedStage
 from studio.records.base import Model, new_id, now
 from studio.records.destinations import Destination, Role
 from studio.records.notes import Intent, ReviewInstruction
@@ -77,6 +77,15 @@ def obvious_receiver(step: Step, offered: Sequence[Destination]) -> str | None:
 
 def expected_from(module: Destination) -> Expected:
     return "evaluation_findings" if module.role == "evaluator" else ROLES[module.role].answer
+
+
+def own_asks(stage: ReviewActionStage) -> list[Asked]:
+    """An instruction a line, as on the other sheets."""
+    own = stage.instruction
+    return [
+        Asked(id=f"{own.instruction_id}-{at}", kind="instruction", text=text, intent=own.intent)
+        for at, text in enumerate(filter(None, map(str.strip, own.text.splitlines())), 1)
+    ]
 
 
 def require_length(outline: Outline) -> None:

@@ -17,7 +17,7 @@ from studio.review.sequences import Progress, StageRun
 from studio.review.versions import checkpoint
 from studio.stages import drafts
 from studio.stages.checking import StagePlan, budget_route, cleared_route
-from studio.stages.outline import expected_from
+from studio.stages.outline import expected_from, own_asks
 from studio.store.store import Attachments
 
 
@@ -122,14 +122,7 @@ class _Sending:
         return Turn(speaker="module", text=f"Answer to stage {response.stage_number}, from {name}: {said}")
 
     def _asks(self, material: Material) -> tuple[Asked, ...]:
-        """An instruction a line, as on the other sheets."""
-        own = self._stage.instruction
-        lines = filter(None, map(str.strip, own.text.splitlines()))
-        typed = (
-            Asked(id=f"{own.instruction_id}-{at}", kind="instruction", text=text, intent=own.intent)
-            for at, text in enumerate(lines, 1)
-        )
-        return (*typed, *asks_of(material, self._route))
+        return (*own_asks(self._stage), *asks_of(material, self._route))
 
     def _whole_ref(self, maker: StageRun) -> StorageRef:
         whole = drafts.whole_request(self._review, maker)

@@ -13,17 +13,19 @@ from studio.gate.verification import store_faults
 from studio.modules import registry, steering, taking
 from studio.modules.answers import Arriving
 from studio.modules.jobs import Jobs
+from studio.modules.roles import BUILT_IN
 from studio.modules.running import Run
 from studio.proof.export import export_record
 from studio.records.answers import Answer
 from studio.records.ports import COMMENTS, Group
+from studio.review.evaluations import Sender, take_result
 from studio.review.events import DeliveryStepped, Ticked
 from studio.review.findings import decide_findings
 from studio.review.sources import Offered
 from studio.stages import responses, runner, templates
 from studio.stages.outline import Outline, proposed
 from tests.support import gate
-from tests.support.gate import CONTRACT, PAYMENT, finding, record, wording
+from tests.support.gate import CONTRACT, PAYMENT, finding, record, result, wording
 from tests.support.modules import program, requests_to, run_waiting
 from tests.support.stages import MEMO, begin, evaluating, numbers_sent, revising, step
 
@@ -186,26 +188,40 @@ def test_an_error_a_hard_call_or_a_plan_pauses_it(review, home, researcher, code
 
 
 def test_the_receipt_of_a_second_draft_shows_all_that_taking_it_brings(review, home):
-    first = program(home, "revisor", revising(("30", "14"), ("must", "need not"), ("Texas", "Utah")), "First")
+    first = program(home, "revisor", revising(("30", "14"), ("must", "need not"), ("Texas", "")), "First")
     second = program(home, "original_module", revising(("Buyer", "Customer")), "Second")
     gate.rewrite(review, "Ohio", "Texas")
     begin(review, step(first, 'Replace "30" with "14"'), step(second, 'Replace "Buyer" with "Customer"'))
     run_waiting(review)
     assert "14 days" in document_in(requests_to(second)[0])
-    edits = {each.after: (each.standing, each.is_locked) for each in take(review).edits if each.after}
+    edits = {each.after: (each.standing, each.is_locked) for each in take(review).edits}
     assert edits == {
         "14": ("asked", False),
         "Customer": ("asked", False),
         "need not": ("unasked", False),
-        "Utah": ("unasked", True),
+        "": ("unasked", True),
     }
     assert all(
         each in " ".join(wording(review.artifact.to_bytes())) for each in ("Customer shall pay within 14", "Texas")
     )
 
 
+def test_findings_on_a_draft_go_to_the_next_revisor_and_resolve_nothing_here(review, home):
+    earlier = result(finding("Ohio", finding_id="law"))
+    take_result(review, earlier, Sender("evaluator", "evaluator"))
+    revisor = program(home, "revisor", revising(("30 days", "two weeks")))
+    found = finding("two weeks", suggested_fix="14 days")
+    evaluator = program(home, "evaluator", evaluating(found, resolved_finding_ids=["law"]))
+    mending = step(BUILT_IN, groups=[Group.DOCUMENT, Group.FINDINGS, Group.STAGE_RESPONSES])
+    begin(review, step(revisor), step(evaluator), mending)
+    run_waiting(review)
+    assert gate.states(review)["law"] == "open"
+    take(review)
+    assert wording(review.artifact.to_bytes())[0] == "The Buyer shall pay within 14 days."
+
+
 MARKERS = {Group.NOTES: "NOTE-M", Group.INSTRUCTIONS: "ORDER-M", Group.FINDINGS: "Too long", Group.SOURCES: "SOURCE-M"}
-MARKERS |= {Group.STAGE_RESPONSES: "MEMO", Group.FINDING_DECISIONS: "confirm_finding", Group.DOCUMENT: "in writing"}
+MARKERS |= {Group.STAGE_RESPONSES: "MEMO", Group.FINDING_DECISIONS: "confirm_finding", Group.DOCUMENT: "govern."}
 
 
 def test_each_stage_gets_exactly_its_data_groups(store, home, researcher):

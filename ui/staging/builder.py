@@ -77,8 +77,11 @@ class SequenceDialog(Dialog):
         self._context.bench.run(start, self.while_open(done), self.while_open(refused))
 
     def _outline(self) -> Outline:
-        name = self.templates.template.name if self.templates else ""
-        return Outline(name=name, mode=self.mode.currentData(), steps=tuple(each.step for each in self.editors))
+        """It keeps its template's name for as long as it has that template's instructions."""
+        outline = Outline(mode=self.mode.currentData(), steps=tuple(each.step for each in self.editors))
+        template = self.templates.template if self.templates else outline
+        is_same = [each.instruction for each in template.steps] == [each.instruction for each in outline.steps]
+        return outline.but(name=template.name) if is_same else outline
 
     def _ticked(self) -> Ticked:
         return Ticked.model_validate(self.picker.fields)

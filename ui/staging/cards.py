@@ -35,7 +35,7 @@ class MemoDialog(Dialog):
 def proposal_card(context: Context, dispatch: Dispatch) -> Card:
     key, name, answered = dispatch.delivery.id, dispatch.delivery.destination.name, dispatch.answered
     assert answered is not None
-    standing = "nothing runs until you start it" if answered.stages else "in words only, so nothing is applied"
+    standing = "Nothing runs until you start it" if answered.stages else "In words only, so nothing is applied"
     lines = [[Run(f"Proposed by {name}", "bold")], [byline(standing)], [Run(shortened(answered.message, _GLIMPSE))]]
     lines += [
         [Run(f"{number}. {ROLES[each.role].name}: ", "bold"), Run(shortened(each.instruction, 120))]

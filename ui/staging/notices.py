@@ -7,27 +7,28 @@ from studio.wording import counted
 from ui.card_layout import Action
 from ui.context import Context
 from ui.gate_notices import Notice
-from ui.staging.steering import headline, open_builder, way_on
+from ui.staging.steering import headline, open_builder, steer, way_on
 
 
 def about_stages(context: Context) -> Iterator[Notice]:
-    state = context.state
-    show: Action = ("Show stages", partial(context.link_followed.emit, "stages", -1))
+    state, progress = context.state, context.state.sequences.latest
+    show = partial(context.link_followed.emit, "stages", -1)
     for key in state.sequences.proposals:
         dispatch = state.dispatches.by_id[key]
-        name = dispatch.delivery.destination.name
+        name, dismiss = dispatch.delivery.destination.name, ("Dismiss", steer(context, "dismiss", proposal_id=key))
         if dispatch.answered and (stages := dispatch.answered.stages):
             text = f"{name} proposes {counted(len(stages), 'stage')} of work. Nothing runs until you start it."
-            yield Notice("caution", text, [("Review proposal…", partial(open_builder, context, key))], key)
+            yield Notice("caution", text, [("Review proposal…", partial(open_builder, context, key)), dismiss])
         else:
-            yield Notice(
-                "notice", f"{name} suggests a new plan, in words. Nothing is applied.", [("Read it", show[1])], key
-            )
-    if progress := state.sequences.live:
-        is_running = progress.record.status == "running"
-        actions = [] if is_running else way_on(context, progress)[:1]
-        yield Notice("notice" if is_running else "caution", headline(context, progress), [*actions, show])
-    elif (ended := state.sequences.latest) and ended.record.status == "completed":
-        is_of_this_round = ended.start.session_id == state.session_id
-        if is_of_this_round and not state.sealed:
-            yield Notice("notice", headline(context, ended), [show], ended.record.sequence_id)
+            text = f"{name} suggests a new plan, in words. Nothing is applied."
+            yield Notice("notice", text, [("Show it", show), dismiss])
+    if progress is None or state.sealed or progress.start.session_id != state.session_id:
+        return
+    text, status = headline(context, progress), progress.record.status
+    actions: list[Action] = [("Show stages", show)]
+    if status == "running":
+        yield Notice("notice", text, actions)
+    elif status == "paused_for_review":
+        yield Notice("caution", text, [*way_on(context, progress), *actions])
+    elif status == "completed":
+        yield Notice("notice", f"{text} The decision is yours.", actions, progress.record.sequence_id)

@@ -14,7 +14,7 @@ def headline(context: Context, progress: Progress) -> str:
     status, where = progress.record.status, f"stage {progress.number} of {len(progress.record.stages)}"
     dispatch = context.state.dispatches.by_id[progress.runs[progress.number].id]
     if status == "completed":
-        return f"The sequence finished with {where}. The decision is still yours."
+        return f"The sequence finished with {where}."
     if status == "cancelled":
         return f"The sequence was cancelled at {where}."
     if status == "running":
@@ -26,7 +26,7 @@ def headline(context: Context, progress: Progress) -> str:
 
 
 def way_on(context: Context, progress: Progress) -> list[Action]:
-    """The likeliest first."""
+    """The one thing to do next, if there is any."""
     dispatch = context.state.dispatches.by_id[progress.runs[progress.number].id]
     if progress.record.status == "running":
         is_last, is_wanted = progress.number == len(progress.record.stages), progress.is_pause_wanted

@@ -85,7 +85,7 @@ class StepEditor(QFrame):
         named(self.to, f"Who does stage {number}")
         named(self.instruction, f"Instruction for stage {number}")
         self.pauses.setVisible(can_pause and number < count)
-        self.groups["Earlier answers"].setEnabled(number > 1)
+        self.groups["Earlier answers"].setVisible(number > 1)
         self.up.setEnabled(number > 1)
         self.down.setEnabled(number < count)
         self.remove.setEnabled(count > 1)

@@ -45,7 +45,7 @@ class TemplateBar(QWidget):
         self.choice = named(QComboBox(), "Template")
         self.choice.setMinimumWidth(260)
         self.choice.activated.connect(self._choose)
-        save = button("Save as a template…", lambda: NameDialog(self, bench, current(), self._load).open(), "inline")
+        save = button("Save as a template…", lambda: self._save(current()), "inline")
         self._delete = button("Delete template", self._ask_to_delete, "inline")
         self.setLayout(row(Label("Start from"), self.choice, STRETCH, self._delete, save))
         self._show("", [])
@@ -54,6 +54,9 @@ class TemplateBar(QWidget):
     @property
     def template(self) -> Outline:
         return self._known[self.choice.currentIndex()]
+
+    def _save(self, outline: Outline) -> None:
+        NameDialog(self, self._bench, outline.but(name=self.template.name), self._load).open()
 
     def _load(self, name: str) -> None:
         while_open = self._dialog.while_open
