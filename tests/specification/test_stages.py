@@ -206,6 +206,24 @@ def test_the_receipt_of_a_second_draft_shows_all_that_taking_it_brings(review, h
     )
 
 
+@pytest.mark.parametrize("meanwhile", ["taken", "run again"])
+def test_a_second_draft_after_the_first_is_taken_in_or_its_stage_run_again(review, home, meanwhile):
+    second = program(home, "revisor", revising(("Buyer", "Customer")))
+    begin(review, step(BUILT_IN, 'Replace "30" with "14"'), step(second, after="rerun_same_stage"))
+    run_one(review)
+    if meanwhile == "taken":
+        take(review)
+    else:
+        run_waiting(review)
+        taking.discard(review, review.state.versions[-1])
+        runner.run_stage(review, 2)
+    run_waiting(review)
+    assert {each.after for each in take(review).edits} == ({"Customer"} if meanwhile == "taken" else {"14", "Customer"})
+    assert wording(review.artifact.to_bytes())[0] == "The Customer shall pay within 14 days."
+    runner.finish(review)
+    assert standing(review) == ("completed", (1, 2))
+
+
 def test_findings_on_a_draft_go_to_the_next_revisor_and_resolve_nothing_here(review, home):
     earlier = result(finding("Ohio", finding_id="law"))
     take_result(review, earlier, Sender("evaluator", "evaluator"))

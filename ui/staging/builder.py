@@ -1,6 +1,7 @@
 """Building a sequence, or reviewing a proposed one, with what would go to whom beside each stage."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -125,6 +126,9 @@ class SequenceDialog(Dialog):
             self._rows.removeWidget(editor)
             self._rows.addWidget(editor)
             editor.place(number, len(self.editors), can_pause=can_pause)
+        controls = [each for editor in self.editors for each in editor.controls]
+        for earlier, later in pairwise([*controls, self.picker.items, self._add, self.mode, self.confirm]):
+            self.setTabOrder(earlier, later)
         self._add.setEnabled(len(self.editors) < MOST_STAGES)
         self._check()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from studio.gate.routing import lacks_consent
 from studio.modules.roles import ROLES
@@ -80,6 +80,12 @@ class StepEditor(QFrame):
             after="pause_for_user_review" if self.pauses.isChecked() else "continue_to_next_stage",
         )
 
+    @property
+    def controls(self) -> list[QWidget]:
+        """In the order that Tab visits them."""
+        first = [self.to, self.pauses, self.up, self.down, self.remove]
+        return [*first, self.instruction, *self.groups.values(), self.allow]
+
     def place(self, number: int, count: int, *, can_pause: bool) -> None:
         self._number.setText(f"Stage {number}")
         named(self.to, f"Who does stage {number}")
@@ -96,7 +102,7 @@ class StepEditor(QFrame):
         self.goes.setText(f"{module.name} gets {listed(preview.what)}." if module and not refusal else "")
         self.cost.setText(preview.cost)
         self.warning.setText(str(refusal) if refusal else left_out + preview.warning)
-        set_role(self.warning, "error" if refusal and module else "warning")
+        set_role(self.warning, "error" if refusal and refusal.code else "warning")
         for label in (self.goes, self.cost, self.warning):
             label.setVisible(bool(label.text()))
         self.allow.setVisible(bool(module and lacks_consent(self._context.state, module)))

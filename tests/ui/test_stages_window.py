@@ -1,0 +1,58 @@
+"""Building and steering a sequence by the window's own buttons."""
+
+from studio.stages import templates
+from tests.support.gate import CONTRACT, connect, received
+from tests.support.modules import program, requests_to
+from tests.support.stages import MEMO
+
+
+def new_sequence(studio):
+    studio.window.commands.run("go_to_stages")
+    studio.settle()
+    studio.press("New sequence…")
+    return studio.dialog()
+
+
+def test_a_sequence_is_rearranged_kept_as_a_template_reused_and_deleted(studio, home):
+    studio.open_bytes(CONTRACT)
+    sheet = new_sequence(studio)
+    assert (sheet.confirm.isEnabled(), sheet.editors[0].warning.text()) == (False, "Choose who does this stage.")
+    assert "only literal instructions" in sheet.editors[1].warning.text()
+    sheet.editors[0].remove.click()
+    studio.press("Add a stage")
+    sheet.editors[2].instruction.setPlainText("Mine")
+    sheet.editors[2].up.click()
+    studio.pick(sheet.mode, "Wait for me to start each stage")
+    studio.press("Save as a template…")
+    studio.dialog().name.setText("Twice")
+    studio.press("Save")
+    studio.press("Cancel")
+    sheet = new_sequence(studio)
+    studio.pick(sheet.templates.choice, "Twice")
+    assert [each.step.instruction[:5] for each in sheet.editors] == ["Revis", "Mine", "Check"]
+    assert sheet.mode.currentData() == "manual_advance"
+    studio.press("Delete template")
+    studio.press("Delete")
+    assert templates.saved(home) == []
+
+
+def test_a_sequence_needs_consent_and_is_tried_again_paused_and_cancelled(studio, home):
+    flag = home.parent / "mended"
+    code = f"pathlib.Path({str(flag)!r}).exists() or sys.exit(3)\n{MEMO}"
+    researcher = program(home, "research_module", code, host="research.invalid")
+    revisor, _ = connect(home, "revisor"), connect(home, "evaluator")
+    studio.open_bytes(CONTRACT)
+    assert not new_sequence(studio).confirm.isEnabled()
+    studio.press("Allow…")
+    studio.press("Allow")
+    studio.press("Start")
+    studio.until(lambda: "Paused at stage 1 of 3" in studio.banners())
+    flag.touch()
+    studio.press("Try again")
+    studio.until(lambda: "Waiting for revisor" in studio.banners())
+    studio.press("Pause after this stage")
+    assert "It will pause" in studio.banners()
+    studio.press("Cancel sequence")
+    studio.press("Cancel the sequence")
+    standings = [each.splitlines()[0].partition(" · ")[2] for each in studio.tab(studio.desk.modules["stages"])]
+    assert (standings, len(requests_to(researcher)), len(received(revisor))) == (["done", "cancelled", "not run"], 2, 1)
