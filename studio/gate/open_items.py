@@ -87,6 +87,8 @@ def about_findings(material: Material) -> Iterator[SheetLine]:
         yield from _about_hard_calls(placed)
     for paused in paused_plans(placed.state):
         yield line("warning", f"You have not reviewed the plan from {paused.name}. It lapses with this round.", "plan")
+    if placed.state.sequences.live:
+        yield line("warning", "A sequence of stages is under way. This cancels it.", "stages")
     if (unsubmitted := placed.unsubmitted()) and DECISIONS not in plan.to and placed.findings:
         count = counted(len(unsubmitted), "decision on a finding", "decisions on findings")
         yield line("fine", f"Your {count} will be kept here, and not sent to an evaluator.", "findings")

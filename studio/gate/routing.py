@@ -93,6 +93,8 @@ def still_allowed(state: ReviewState, home: Path, delivery: Delivery) -> Destina
         raise UserError(f"“{delivery.destination.name}” is no longer connected.")
     require_cleared(state, module)
     module = registry.as_it_is_now(module, home)
+    if delivery.port and not is_allowed(state, delivery.port):
+        raise RefusedError("This review’s policy no longer allows that to be sent.", "policy_blocked")
     if delivery.port:
         check_route(module, delivery.port)
     return module

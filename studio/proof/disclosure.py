@@ -15,7 +15,7 @@ from studio.review.state import ReviewState
 _WHOLE = {
     *("decided", "signed_off", "terms_changed", "taint_cleared", "round_opened", "record_exported"),
     *("staged", "running", "waiting", "consented", "draft_discarded"),
-    *("delivered", "withdrawn", "failed", "revalidation_requested", "dry_run_requested"),
+    *("delivered", "withdrawn", "revalidation_requested", "dry_run_requested"),
     *("reminded", "overdue", "handed_back", "archived", "unarchived"),
 }
 # Their payloads can hold the review's secret, the anchors of notes, or where a file was downloaded from.

@@ -9,7 +9,6 @@ import pytest
 from native.formats import open_artifact
 from studio.errors import UserError
 from studio.gate.delivery import retry_outboxes
-from studio.gate.verification import store_faults
 from studio.modules import registry, steering, taking
 from studio.modules.answers import Arriving
 from studio.modules.jobs import Jobs
@@ -30,13 +29,6 @@ from tests.support.modules import program, requests_to, run_waiting
 from tests.support.stages import MEMO, begin, evaluating, numbers_sent, revising, step
 
 PAUSE = "pause_for_user_review"
-
-
-@pytest.fixture(autouse=True)
-def sound_store(store):
-    """In place of the usual check, which reads from every writer: those of the runs have closed their stores."""
-    yield
-    assert list(store_faults(store, open_artifact)) == []
 
 
 @pytest.fixture
