@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 NO_POSITION = -1
-RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
 class Stretch(NamedTuple):
@@ -51,6 +52,7 @@ class Typeset(NamedTuple):
     balloon_pages: Sequence[int] = ()
     comment_mark: str = ""  # A pattern for what stands in the text for a comment that is listed at the end.
     lacks_balloons: bool = False  # Some comment got none, as happens to one on a picture.
+    disordered: Sequence[str] = ()  # Paragraphs with right-to-left text whose words may stand in the wrong order.
 
 
 class Printable(Protocol):

@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
-from native.pdf import closing_page
+from native.pdf import closing_page, word_order
 from native.pdf.file import UNPAINTED, PdfFile, runs_off, spare_fonts, with_pages_added
 from native.pdf.omissions import Pages, Passage, affected_passages, clipped_words, lost_words
 from native.pdf.pages import Word
@@ -73,6 +73,8 @@ def complete(printable: Printable, aside: Aside, *, markup: bool, traced: bool, 
         (yield from aside(partial(affected_passages, best.pages, best.typeset, best.clipped))) if best.lost else []
     )
     whole = yield from _closed(best, passages)
+    if best.typeset.disordered:
+        whole = whole._replace(notice=f"{whole.notice} {word_order.notice(best.typeset.disordered)}".lstrip())
     if whole.pdf is not first.typeset.pdf:
         show(whole.pdf)
     return whole

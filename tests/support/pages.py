@@ -96,3 +96,19 @@ def missing_numbers(openings, pdf):
         for each, count in wanted.items()
         if bisect_left(starts, each + "\U0010ffff") - bisect_left(starts, each) < count
     ]
+
+
+def lines_as_seen(pdf):
+    """Each line's characters from the left of the paper to the right, without spaces, and where it starts and ends."""
+    found = []
+    with pymupdf.open(stream=pdf) as file:
+        for page in file:
+            drawn = [each for span in page.get_texttrace() for each in span["chars"] if not chr(each[0]).isspace()]
+            lines = []
+            for each in sorted(drawn, key=lambda each: each[2][1]):
+                if not lines or each[2][1] - lines[-1][0][2][1] > 6:
+                    lines.append([])
+                lines[-1].append(each)
+            for line in (sorted(each, key=lambda each: each[2][0]) for each in lines):
+                found.append(("".join(chr(each[0]) for each in line), line[0][3][0], line[-1][3][2]))
+    return found

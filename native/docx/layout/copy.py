@@ -12,7 +12,7 @@ from native.docx.ids import UnusedIds
 from native.docx.index import Index
 from native.docx.inferred import read_author
 from native.docx.journal import Journal
-from native.docx.layout import direction, fields, fonts, labels, notes, room, tabs, tracing
+from native.docx.layout import direction, fields, fonts, labels, notes, ordering, room, tabs, tracing
 from native.docx.layout.markup import Marker, remove_tracking
 from native.docx.names import AUTHOR, FALLBACK, TEXT_BOX, W, ancestor
 from native.docx.package import Package
@@ -20,7 +20,7 @@ from native.docx.reading import Reading
 from native.docx.resolve import resolve
 from native.docx.revisions import Scope, find_revisions, revised_parts, survey_markup
 from studio.collection import sparing_collection
-from studio.typesetting import Remedies, Strand
+from studio.typesetting import RIGHT_TO_LEFT, Remedies, Strand
 
 COMMENT_INITIALS = "C"  # Of every comment, when they are listed at the end.
 
@@ -29,9 +29,12 @@ class Copy(NamedTuple):
     data: bytes
     strands: list[Strand]
     comments: int  # How many are to be printed.
+    disordered: list[str]
 
 
-def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, remedies: Remedies) -> Copy:
+def layout_copy(
+    package: Package, token: str, locate: ordering.Locate, *, markup: bool, traced: bool, remedies: Remedies
+) -> Copy:
     """The package is used up."""
     with sparing_collection():
         formatting = Formatting.read(package)
@@ -40,11 +43,13 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, rem
         if not markup and _accept_all(package, token):
             index = Index(package, Formatting.read(package))
         long_notes, marker, numbers = notes.unfit(index), Marker(index.content), []
+        has_direction = direction.is_declared(package)
         for paragraph in index.content.paragraphs:
             number = labels.write_out(paragraph)
             fields.write_computed(paragraph)
             tabs.clear_unused_stop(paragraph)
-            direction.keep_in_order(paragraph)
+            if has_direction:
+                direction.write_out(paragraph)
             marker.mark(paragraph, number)
             numbers += [] if number is None else [number]
         for part in revised_parts(package):
@@ -69,7 +74,10 @@ def layout_copy(package: Package, token: str, *, markup: bool, traced: bool, rem
         tabs.make_room_in_tables(package.tree(package.main), formatting.default_tab)
         boxes = (box for part in package.story_parts() for box in package.tree(part).iter(TEXT_BOX))
         copy_to_fallbacks([box for box in boxes if ancestor(box, FALLBACK) is None], UnusedIds(package))
-        return Copy(package.to_bytes(), strands, len(comments))
+        is_mixed = has_direction or any(RIGHT_TO_LEFT.search(each.text) for each in strands)
+        disordered = ordering.put_in_order(package, locate) if is_mixed else []
+        disordered += ordering.doubtful_comments(strands[-1].text)
+        return Copy(package.to_bytes(), strands, len(comments), disordered)
 
 
 def _accept_all(package: Package, token: str) -> bool:

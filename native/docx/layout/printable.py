@@ -1,6 +1,7 @@
 """A Word document's bytes, on their way to the process that lays them out."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from native.docx.package import Package
 from studio.typesetting import NO_REMEDIES, Remedies, Typeset
@@ -14,7 +15,9 @@ class WordPrintable:
 
     def typeset(self, *, markup: bool, traced: bool, remedies: Remedies = NO_REMEDIES) -> Typeset:
         from native.docx.layout.copy import layout_copy
-        from native.docx.layout.engine import lay_out
+        from native.docx.layout.engine import lay_out, locate
 
-        copy = layout_copy(Package(self.data, self.name), self.token, markup=markup, traced=traced, remedies=remedies)
-        return lay_out(copy, balloons=not remedies.list_comments)
+        package, balloons = Package(self.data, self.name), not remedies.list_comments
+        trial = partial(locate, balloons=balloons)
+        copy = layout_copy(package, self.token, trial, markup=markup, traced=traced, remedies=remedies)
+        return lay_out(copy, balloons=balloons)
