@@ -13,7 +13,7 @@ from native.pdf import closing_page, word_order
 from native.pdf.file import UNPAINTED, PdfFile, runs_off, spare_fonts, with_pages_added
 from native.pdf.omissions import Pages, Passage, affected_passages, clipped_words, lost_words
 from native.pdf.pages import Word
-from studio.typesetting import NO_REMEDIES, Printable, Remedies, Typeset
+from studio.typesetting import NO_REMEDIES, RIGHT_TO_LEFT, Printable, Remedies, Typeset
 
 Result = TypeVar("Result")
 Steps = Generator[bool, None, Result]  # Each step says whether another can follow at once.
@@ -63,6 +63,10 @@ def complete(printable: Printable, aside: Aside, *, markup: bool, traced: bool, 
     best = first = yield from attempt(NO_REMEDIES, show)
     if best.unpainted and (fonts := spare_fonts(best.unpainted)):
         best = yield from attempt(best.remedies._replace(fonts=fonts))
+    # A cell measures right-to-left letters in a font that may lack them, and cuts off what is then too wide.
+    if best.lost and (letters := {each for own in best.typeset.strands for each in RIGHT_TO_LEFT.findall(own.text)}):
+        other = yield from attempt(best.remedies._replace(fonts=spare_fonts(first.unpainted | letters)))
+        best = other if other.lost < best.lost else best
     if best.lost:
         other = yield from attempt(best.remedies._replace(make_room=True))
         best = other if other.lost < best.lost else best

@@ -17,8 +17,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from native.pdf.pages import Word
+from native.pdf.word_order import as_read
 from studio.diff import IDEOGRAPHS, differences
-from studio.typesetting import NO_POSITION, RIGHT_TO_LEFT, Strand, Typeset
+from studio.typesetting import DIRECTION_MARKS, NO_POSITION, Strand, Typeset
 
 _CONVINCING = 20  # So many characters in a row do not agree by chance.
 _MOST_OF_A_LINE = 2 / 3
@@ -27,7 +28,9 @@ _PHRASE = 4
 _PASSES = 8
 _TOKEN = re.compile(rf"[^\W{IDEOGRAPHS}]+|\S")
 _LEADER = re.compile(r"\.{4,}")
-_LOOK_ALIKES = {"\u2010": "-", "\u2011": "-", "\u00ad": " ", "\u200b": " ", "\u200e": " ", "\u200f": " ", "\ufeff": " "}
+_LOOK_ALIKES = {"\u2010": "-", "\u2011": "-", "\u00ad": " ", "\u200b": " ", "\ufeff": " "} | dict.fromkeys(
+    DIRECTION_MARKS, " "
+)
 
 
 class _Run(NamedTuple):
@@ -81,9 +84,9 @@ def place_words(pages: Sequence[Sequence[tuple[Word, int]]], typeset: Typeset) -
         for index, ink in ((index, ink) for index, (word, ink) in enumerate(page) if word.left < edge):
             strand = by_ink.get(ink, 0)
             groups.setdefault((strand, number if typeset.strands[strand].repeats else 0), []).append((number, index))
-    for (strand, _), members in groups.items():
-        members = _in_reading_order(members, placed)
-        texts = [placed[number][index].text for number, index in members]
+    for (strand, _), drawn in groups.items():
+        read = list(_in_reading_order(drawn, placed))
+        members, texts = [member for member, _ in read], [text for _, text in read]
         if typeset.comment_mark:
             texts = [re.sub(typeset.comment_mark, "", each) for each in texts]
         lines = [(number, placed[number][index].line) for number, index in members]
@@ -92,14 +95,11 @@ def place_words(pages: Sequence[Sequence[tuple[Word, int]]], typeset: Typeset) -
     return placed
 
 
-def _in_reading_order(members: list[tuple[int, int]], pages: list[list[Word]]) -> list[tuple[int, int]]:
-    """Words are drawn from left to right, even in a line that is read the other way."""
-    ordered = []
+def _in_reading_order(members: list[tuple[int, int]], pages: list[list[Word]]) -> Iterator[tuple[tuple[int, int], str]]:
+    """With each one's text. Words are drawn from left to right, even in a line that is read the other way."""
     for _, group in groupby(members, lambda each: (each[0], pages[each[0]][each[1]].line)):
         line = list(group)
-        backwards = sum(RIGHT_TO_LEFT.search(pages[page][index].text) is not None for page, index in line)
-        ordered += sorted(line, key=lambda each: -pages[each[0]][each[1]].left) if 2 * backwards > len(line) else line
-    return ordered
+        yield from ((line[at], text) for at, text in as_read([pages[page][index] for page, index in line]))
 
 
 def _balloon_edge(words: list[Word], opening: str) -> float:

@@ -52,7 +52,7 @@ PLACES = {
     "cell": lambda block: opened(wide_table(row(block))),
     "mirrored table": lambda block: opened(wide_table(row(block)).replace("<tblPr>", "<tblPr><bidiVisual/>")),
     "header": lambda block: opened("", header=block),
-    "text box": lambda block: opened(p(text_box(block))),
+    "text box": lambda block: opened(p(text_box(block)).replace("width:200pt", "width:200pt;height:400pt")),
     "footnote": lambda block: opened(note_reference(1), footnotes=footnote(1, block)),
 }
 
@@ -106,7 +106,7 @@ def test_each_word_of_a_mixed_line_can_be_selected(place):
 
 def test_what_cannot_be_put_in_order_is_named_in_the_notice():
     document = opened(bidi(rtl("AB 1")), bidi(rtl("CD \u2066ab 12\u2069 EF")))
-    notice = exported(document.printable(), markup=False).notice
+    notice = exported(document.printable(), markup=False).warning
     assert hebrew("wrong order in 1 paragraph with right-to-left text. ") in notice
     assert hebrew("“CD ab 12 EF”") in notice
 
@@ -114,8 +114,8 @@ def test_what_cannot_be_put_in_order_is_named_in_the_notice():
 def test_a_comment_that_mixes_directions_is_named_only_when_it_is_printed():
     document = opened("Price")
     document.add_comment(span(document.content, "Price"), hebrew("AB 12 CD"), ME)
-    assert hebrew("“AB 12 CD”") in exported(document.printable(), markup=True).notice
-    assert exported(document.printable(), markup=False).notice == ""
+    assert hebrew("“AB 12 CD”") in exported(document.printable(), markup=True).warning
+    assert exported(document.printable(), markup=False).warning == ""
 
 
 FAULTS = {
@@ -128,7 +128,7 @@ FAULTS = {
 def test_a_line_that_the_trial_layout_does_not_confirm_is_reported(monkeypatch, fault):
     locate = engine.locate
     monkeypatch.setattr(engine, "locate", lambda data, **options: FAULTS[fault](locate(data, **options)))
-    assert "wrong order" in exported(opened(bidi(rtl("AB 12 CD"))).printable(), markup=False).notice
+    assert "wrong order" in exported(opened(bidi(rtl("AB 12 CD"))).printable(), markup=False).warning
 
 
 def test_a_left_to_right_document_gets_no_trial_layout(monkeypatch):

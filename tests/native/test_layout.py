@@ -52,7 +52,7 @@ WIDE = '<tblPr><tblW w="8000" type="dxa"/><tblLayout type="fixed"/></tblPr>'
 OFF_THE_PAGE = '<ind left="20000" right="-15000"/>'
 RARE_SCRIPT = "𐌲𐌿𐍄"
 # The files that need a closing page, with markup or without. For any other, one would be a false alarm.
-OVERFULL = {"word-Comment042.docx": (True, False), "rtl-arabic-comments.docx": (False,)}
+OVERFULL = {"word-Comment042.docx": (True, False)}
 
 
 def wide_table(*rows):

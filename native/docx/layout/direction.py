@@ -7,7 +7,6 @@ from native.docx.package import Package
 from native.docx.runs import set_text
 from native.docx.schema import ensure_child
 from studio.content import Paragraph
-from studio.typesetting import RIGHT_TO_LEFT
 
 GAP = "\u2003"  # In place of a tab, which the engine can only measure from the left.
 _OPPOSITE = {"right": "left", "center": "center"}
@@ -26,15 +25,10 @@ def write_out(paragraph: Paragraph) -> None:
     if not look.right_to_left:
         return
     properties = ensure_child(element, PPR)
-    tabs = [
-        each for each in element.iter(W + "tab") if parent_of(each).tag == RUN and ancestor(each, PARAGRAPH) is element
-    ]
-    if "\t" in paragraph.text and not RIGHT_TO_LEFT.search(paragraph.text) and not paragraph.label:
-        put(properties, "bidi", val="0")  # Such as a Latin footer, whose columns matter more than their side.
-        return
-    for tab in tabs:
-        tab.tag = TEXT
-        set_text(tab, GAP)
+    for tab in list(element.iter(W + "tab")):
+        if parent_of(tab).tag == RUN and ancestor(tab, PARAGRAPH) is element:
+            tab.tag = TEXT
+            set_text(tab, GAP)
     start = max(look.left + look.first_line, 0) if look.first_line < 0 else look.left
     put(properties, "bidi", val="1")
     put(properties, "ind", left=twips(look.right), right=twips(start), firstLine=twips(max(look.first_line, 0)))

@@ -15,8 +15,24 @@ from lxml import etree
 from native.docx.layout import bidi
 from native.docx.layout.direction import is_from_the_right
 from native.docx.layout.pieces import Piece, cut_up
+from native.docx.layout.unseen import unseen
 from native.docx.layout.writing import put, set_colour
-from native.docx.names import FALLBACK, ID, PARAGRAPH, PPR, RPR, RUN, TEXT, VAL, Element, W, ancestor, child, integer
+from native.docx.names import (
+    FALLBACK,
+    ID,
+    PARAGRAPH,
+    PPR,
+    RPR,
+    RUN,
+    TEXT,
+    TEXT_BOX,
+    VAL,
+    Element,
+    W,
+    ancestor,
+    child,
+    integer,
+)
 from native.docx.package import Package
 from native.docx.runs import set_text
 from native.docx.scan import Scan
@@ -46,11 +62,12 @@ def put_in_order(package: Package, locate: Locate) -> list[str]:
     """Gives the text of each paragraph whose order is in doubt."""
     used = {each.get(VAL, "").upper() for each in _everywhere(package, W + "color")}
     colours = (each for each in count(_FIRST_COLOUR) if f"{each:06X}" not in used)
-    paragraphs = []
+    paragraphs, unprinted = [], set(unseen(package.tree(package.main)))
     for part in package.story_parts():
         for element in _mixed(package.tree(part)):
             package.mark_edited(part)
-            paragraphs.append(_Paragraph(element, colours))
+            is_due = part == package.main and element not in unprinted and ancestor(element, TEXT_BOX) is None
+            paragraphs.append(_Paragraph(element, colours, is_due=is_due))
     if not paragraphs:
         return []
     with _coloured(paragraphs):
@@ -62,9 +79,8 @@ def put_in_order(package: Package, locate: Locate) -> list[str]:
 
 
 def doubtful_comments(text: str) -> list[str]:
-    """The engine sets comments its own way, which is right only for words alone, all read from the right."""
-    lines = (line for line in text.split("\n") if RIGHT_TO_LEFT.search(line))
-    return [line for line in lines if any(bidi.kind_of(each) not in ("R", "AL", "NSM", "WS") for each in line)]
+    """The engine sets comments its own way, in which they cannot be traced. Only a lone word is sure to be right."""
+    return [line for line in text.split("\n") if RIGHT_TO_LEFT.search(line) and not line.strip().isalpha()]
 
 
 def _everywhere(package: Package, tag: str) -> Iterator[Element]:
@@ -80,7 +96,9 @@ def _mixed(root: Element) -> list[Element]:
 
 
 class _Paragraph:
-    def __init__(self, element: Element, colours: Iterator[int]) -> None:
+    def __init__(self, element: Element, colours: Iterator[int], *, is_due: bool) -> None:
+        """One that is not due can rightly be on no page, as an unused header is."""
+        self._is_due = is_due
         self._element, self._base = element, int(is_from_the_right(element))
         self.text = Scan(element).text.replace(OBJECT, "")
         self.is_printed_once = ancestor(element, FALLBACK) is None
@@ -116,6 +134,9 @@ class _Paragraph:
         self._cover_comments()
 
     def is_right(self, spots: Mapping[int, Spot]) -> bool:
+        found = [colour in spots for colour in self._colours.values()]
+        if not all(found):
+            return not (self._is_due or any(found))
         lines = ([spot for at in line if (spot := spots.get(self._colours.get(at, -1)))] for line in self._lines)
         pairs = (pair for line in lines for pair in pairwise(line))
         return self._is_understood and all(left.is_beside(right) and left.x <= right.x for left, right in pairs)

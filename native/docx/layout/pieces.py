@@ -50,7 +50,8 @@ def cut_up(paragraph: Element, base: int) -> list[Piece]:
     for gap in _FIGURE_GAP.finditer(text) if any(marked) else ():
         if not any(marked[gap.start() - 1 : gap.end() + 1]):
             kinds[gap.start()] = "CS"
-    levels, start, pieces = bidi.levels(text, kinds, base), 0, []
+    levels, start = bidi.levels(text, kinds, base), 0
+    pieces: list[Piece] = []
     for part in whole:
         own = levels[start : start + len(part.text)]
         start += len(part.text)
