@@ -80,6 +80,11 @@ def test_figures_among_arabic_keep_their_order():
     assert re.findall(r"[-\dA-Z]+", line) == ["1164", "١٢٣", "WRC-07"]
 
 
+def test_an_arabic_header_does_not_garble_the_text_of_the_body():
+    words = "العقد بين الطرفين"
+    assert seen(opened(bidi(r(words)), header=bidi(r(words)))) == [words.replace(" ", "")[::-1]] * 2
+
+
 def test_lines_start_from_the_right_and_are_indented_from_there():
     settings = ['<jc val="both"/>', '<ind left="1000"/>', '<ind left="1000" firstLine="600"/>', '<jc val="right"/>']
     *lines, last = printed(opened(*(bidi(rtl("AB CD"), each) for each in settings)))

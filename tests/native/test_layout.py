@@ -53,6 +53,7 @@ OFF_THE_PAGE = '<ind left="20000" right="-15000"/>'
 RARE_SCRIPT = "𐌲𐌿𐍄"
 # The files that need a closing page, with markup or without. For any other, one would be a false alarm.
 OVERFULL = {"word-Comment042.docx": (True, False)}
+MIXED_COMMENTS = {"word-Comment003.docx", "word-Comment044.docx"}  # They have comments whose order is in doubt.
 
 
 def wide_table(*rows):
@@ -93,7 +94,8 @@ def test_the_pages_have_all_the_text_and_the_review_views_clause_numbers(corpus,
         if openings := numbered_openings(content, markup=markup):
             assert missing_numbers(openings, pdf) == []
         assert missing_text(content, pdf, markup=markup) == []
-        assert bool(notice) == (markup in OVERFULL.get(path.name, ()))
+        is_overfull, is_in_doubt = markup in OVERFULL.get(path.name, ()), markup and path.name in MIXED_COMMENTS
+        assert ("cut off" in notice, "wrong order" in notice) == (is_overfull, is_in_doubt)
 
 
 def test_that_check_notices_text_that_is_cut_off_or_not_painted():

@@ -117,7 +117,11 @@ class _Paragraph:
         # The engine joins runs that look alike, and turns them round together. A font that is never used parts them.
         backwards = (each for each in self._pieces if each.is_text and RIGHT_TO_LEFT.search(each.text))
         for piece, name in zip(backwards, cycle(("Odd", "Even"))):
-            ensure_child(ensure_child(_run_of(piece), RPR), W + "rFonts").set(W + "eastAsia", name)
+            look = ensure_child(_run_of(piece), RPR)
+            ensure_child(look, W + "rFonts").set(W + "eastAsia", name)
+            if element.getroottree().getroot().tag in (W + "hdr", W + "ftr"):
+                # Without letter spacing it pairs these glyphs with the wrong letters, throughout the PDF's text.
+                put(look, "spacing", val="1")
         element.extend(each for piece in self._pieces for each in piece.elements)
 
     def words(self) -> Iterator[tuple[Element, int]]:
