@@ -22,6 +22,9 @@ class Background:
     def progress(self, delivery_id: str) -> str:
         return self._jobs.progress(delivery_id) if self._jobs else ""
 
+    def strays(self, delivery_id: str) -> list[str]:
+        return self._jobs.strays(delivery_id) if self._jobs else []
+
     def stir(self) -> None:
         from studio.modules.jobs import Jobs
 

@@ -55,7 +55,12 @@ def standing_of(context: Context, dispatch: Dispatch) -> str:
     if dispatch.status == "withdrawn":
         return "Cancelled."
     if not module.is_run_here:
-        return f"Waiting for {module.name} to answer."
+        stray = context.bench.background.strays(dispatch.delivery.id)[:1]
+        hint = [
+            f"“{each}” is loose in its inbox. If that is the answer, move it into this request’s folder."
+            for each in stray
+        ]
+        return " ".join([f"Waiting for {module.name} to answer.", *hint])
     progress = context.bench.background.progress(dispatch.delivery.id)
     return f"{module.name} is working{f': {progress}' if progress else '…'}"
 

@@ -12,26 +12,19 @@ from studio.content import Change, Content, Range
 from studio.diff import text_differences
 from studio.errors import RefusedError
 from studio.modules.literal import Rewording, rewordings
+from studio.modules.open_requests import Request, read_request
 from studio.quotes import minimal_edits, plain
 from studio.records.asking import Asked
-from studio.references import CROSS_REFERENCE, clause_range
 from studio.terms import Glossary
 
 Standing = Literal["unasked", "doubtful", "asked"]
 _RANKS = ("unasked", "doubtful", "asked")
 _WEIGHTY: tuple[triage.Touch, ...] = ("unknown", "negation", "amount", "shall/may", "party", "period", "date")
-# Words by which a request can speak of something without quoting it. A bare "not" in a request says nothing.
-_SPOKEN_OF: dict[triage.Touch, str] = {
-    "negation": r"negat|opposite|prohibit|permit|exception|carve|[\"“‘'](?:not?|never|unless|except|without)\b",
-    "amount": r"\b(?:caps?|price|fees?|amounts?|sums?|figures?|rates?|percent\w*|limit)\b",
-    "period": r"\b(?:days|months|years|period|deadline|longer|shorter|time ?limit)\b",
-    "date": r"\b(?:dates?|deadline)\b",
-    "shall/may": r"mandatory|optional|obligation|discretion|endeavours|efforts|[\"“‘'](?:shall|may|must|will)\b",
-    "party": r"\b(?:mutual|reciprocal|part(?:y|ies))\b",
-}
-_QUOTED = re.compile(r'["“]([^"“”]{3,200})["”]')
 _SENTENCE_END = re.compile(r"[.;:!?][”’\")]*\s+(?=[A-Z(“\"])|\n")
 _FEW_WORDS = 4
+_DECIDED = "accepted", "rejected"
+_NEAR = "It is near what you asked about, but not in it."
+_SWEEPING = "Only a request about the whole document can explain it."
 _EDITING = ("revise", "format", "source_check", "research", "other")
 
 
@@ -51,17 +44,20 @@ class Attribution:
         self._edits = {each.id: each for each in edits}
         self.touches = {each.id: triage.touches(each, back, glossary) for each in edits}
         self.judgements = {each.id: Judgement("unasked") for each in edits}
-        self.done: dict[
-            str, tuple[int, int]
-        ] = {}  # For a literal request: how many of its edits were made, of how many.
-        self.explained: dict[str, set[Standing]] = {}  # For any other: the standing that it gave to edits.
+        self.explained: dict[str, set[Standing]] = {}  # For an open-ended request: the standings that it gave.
         exact = {each.id: found for each in asks if (found := self._expected(each)) is not None}
         self._all_expected = sorted(each for found in exact.values() for each in found)
-        for asked in sorted(asks, key=lambda each: (each.id not in exact, each.anchor is None)):
-            if asked.id in exact:
-                self.done[asked.id] = sum(map(self._is_made, exact[asked.id])), len(exact[asked.id])
-            elif asked.intent in _EDITING or asked.kind == "comment":
-                self._judge_loosely(asked)
+        # For a literal request: how many of its edits were made, of how many.
+        self.done = {key: (sum(map(self._is_made, found)), len(found)) for key, found in exact.items()}
+        self._settled = {key for key, each in self.judgements.items() if each.standing == "asked"}
+        loose = [(each, read_request(each, sent)) for each in asks if each.id not in exact]
+        for asked, request in loose:
+            for change in (each for where in request.forbidden for each in self._open_to_judge(self._in_draft(where))):
+                self.judgements[change.id] = Judgement("unasked", asked.id, "You asked for this to be left alone.")
+                self._settled.add(change.id)
+        for asked, request in sorted(loose, key=lambda each: each[0].anchor is None):
+            if asked.intent in _EDITING or asked.kind == "comment":
+                self._judge_loosely(asked, request)
 
     def _expected(self, asked: Asked) -> list[Rewording] | None:
         """None if the request leaves the wording to the module."""
@@ -74,10 +70,10 @@ class Attribution:
 
     def _is_made(self, expected: Rewording) -> bool:
         """Whether the draft reads there exactly as it should, with nothing else slipped in."""
-        where = self._hull(map_range(expected.where, self._onto)[0])
+        where = self._hull(self._in_draft(expected.where))
         start, end = map_range(where, self._back_again)[0]
         start, end = min(start, expected.where[0]), max(end, expected.where[1])
-        where, wanted, at = _union(where, map_range((start, end), self._onto)[0]), "", start
+        where, wanted, at = _union(where, self._in_draft((start, end))), "", start
         for each in self._all_expected[bisect_left(self._all_expected, ((start, start),)) :]:
             if each.where[1] > end:
                 break
@@ -99,47 +95,44 @@ class Attribution:
         lead, trail = self._back.between(where[0] - 40, where[0]), self._back.between(where[1], where[1] + 40)
         return where[0] - len(re.split(r"\s", lead)[-1]), where[1] + len(re.split(r"\s", trail)[0])
 
-    def _judge_loosely(self, asked: Asked) -> None:
-        spoken = {touch for touch, sign in _SPOKEN_OF.items() if re.search(sign, asked.text, re.IGNORECASE)}
-        spoken |= triage.mentioned(asked.text) & {"amount", "period", "date"}
-        passages = [map_range(each, self._onto)[0] for each in self._passages(asked)]
+    def _judge_loosely(self, asked: Asked, request: Request) -> None:
+        passages = [self._in_draft(each) for each in self._passages(asked, request)]
         for where in passages:
-            for change in self._touching(where):
-                self._raise(change, self._within_passage(asked, change, spoken))
-            first, *_, last = [*self._back.paragraphs_between(*where)] * 2
-            for change in self._touching((first.start, last.end)):
-                if not self._unspoken(change, spoken):
-                    self._raise(
-                        change, Judgement("doubtful", asked.id, "It is near what you asked about, but not in it.")
-                    )
-        for change in () if passages else self._edits.values():
-            is_formatting = self.touches[change.id] == ("formatting only",)
-            if is_formatting and asked.intent == "format" and not asked.author:
+            for change in self._open_to_judge(where):
+                self._raise(change, self._within_passage(asked, change, request))
+            paragraphs = self._back.paragraphs_between(*where)
+            for change in self._open_to_judge((paragraphs[0].start, paragraphs[-1].end)):
+                if not self._unspoken(change, request):
+                    self._raise(change, Judgement("doubtful", asked.id, _NEAR))
+        for change in () if passages or request.only_forbids else self._edits.values():
+            if change.id in self._settled or change.origin in _DECIDED:
+                continue
+            is_in_body = bool(change.ranges) and self._back.story_at(change.start).kind == "body"
+            if self.touches[change.id] == ("formatting only",) and asked.intent == "format" and not asked.author:
                 self._raise(change, Judgement("asked", asked.id))
-            elif (
-                not self._unspoken(change, spoken)
-                and change.ranges
-                and self._back.story_at(change.start).kind == "body"
-            ):
-                self._raise(
-                    change, Judgement("doubtful", asked.id, "Only a request about the whole document can explain it.")
-                )
+            elif is_in_body and not self._unspoken(change, request):
+                self._raise(change, Judgement("doubtful", asked.id, _SWEEPING))
 
-    def _within_passage(self, asked: Asked, change: Change, spoken: set[triage.Touch]) -> Judgement:
+    def _within_passage(self, asked: Asked, change: Change, request: Request) -> Judgement:
+        why = ""
         if asked.author:
-            return Judgement("doubtful", asked.id, f"It follows a comment by {asked.author}, and no request of yours.")
-        if not self._is_pointed_at(asked, change) and (unspoken := self._unspoken(change, spoken)):
-            return Judgement("doubtful", asked.id, f"The request does not mention what it changes: {unspoken[0]}.")
-        if asked.intent == "format" and (change.before + change.after).strip():
-            return Judgement("doubtful", asked.id, "You asked for formatting, and it changes words.")
-        return Judgement("asked", asked.id)
+            why = f"It follows a comment by {asked.author}, and no request of yours."
+        elif change.origin in _DECIDED:
+            why = "Pending changes are yours to decide."
+        elif not self._is_pointed_at(asked, change) and (unspoken := self._unspoken(change, request)):
+            why = f"The request does not mention what it changes: {unspoken[0]}."
+        elif request.is_specific and not request.has_words(change.after or change.before):
+            why = "The request gives a figure or wording, and this is not it."
+        elif asked.intent == "format" and (change.before + change.after).strip():
+            why = "You asked for formatting, and it changes words."
+        return Judgement("doubtful" if why else "asked", asked.id, why)
 
     def _is_pointed_at(self, asked: Asked, change: Change) -> bool:
         """Whether it changes only a few words that the lawyer selected."""
         anchor = asked.anchor
         if not (anchor and anchor.attached) or len(anchor.quote.split()) > _FEW_WORDS:
             return False
-        start, end = map_range((anchor.start, anchor.end), self._onto)[0]
+        start, end = self._in_draft((anchor.start, anchor.end))
         return (
             change.start <= end
             and start <= change.end
@@ -147,18 +140,25 @@ class Attribution:
             and ("negation" not in self.touches[change.id] or "negation" in triage.mentioned(anchor.quote))
         )
 
-    def _unspoken(self, change: Change, spoken: set[triage.Touch]) -> list[triage.Touch]:
-        return [each for each in self.touches[change.id] if each in _WEIGHTY and each not in spoken]
+    def _unspoken(self, change: Change, request: Request) -> list[triage.Touch]:
+        return [each for each in self.touches[change.id] if each in _WEIGHTY and each not in request.spoken]
 
-    def _passages(self, asked: Asked) -> Iterator[Range]:
+    def _passages(self, asked: Asked, request: Request) -> Iterator[Range]:
         """The sentences that it is on or quotes, and the clauses that it cites."""
+        if request.only_forbids:
+            return
         if asked.anchor and asked.anchor.attached:
             yield self._sentences((asked.anchor.start, asked.anchor.end))
             return
-        for cited in CROSS_REFERENCE.finditer(asked.text):
-            yield from filter(None, [cited["number"] and clause_range(self._sent, cited["number"])])
-        for words in _QUOTED.findall(asked.text)[:10]:
+        yield from request.cited
+        for words in () if request.cited else request.quoted:
             yield from map(self._sentences, search.find(self._sent, words, live=True, whole_words=True))
+
+    def _in_draft(self, where: Range) -> Range:
+        return map_range(where, self._onto)[0]
+
+    def _open_to_judge(self, where: Range) -> list[Change]:
+        return [each for each in self._touching(where) if each.id not in self._settled]
 
     def _sentences(self, where: Range) -> Range:
         paragraphs = self._sent.paragraphs_between(*where)

@@ -1,10 +1,12 @@
 """Making a module's quoted edits, as the smallest tracked changes, in a copy of what it was sent."""
 
+from bisect import bisect_left, insort
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from studio.artifact import Artifact, Signature
-from studio.content import Content
+from studio.content import Content, Range
 from studio.errors import RefusedError
 from studio.modules.literal import Rewording
 from studio.quotes import Quotes, minimal_edits
@@ -33,15 +35,14 @@ def placed(edits: Sequence[QuotedEdit], content: Content) -> tuple[list[Rewordin
 
 
 def apply(artifact: Artifact, rewordings: Sequence[Rewording], by: Signature) -> list[Refusal]:
-    content, refused, reach = artifact.content, [], 0
-    steps = []
-    for each in sorted(dict.fromkeys(rewordings)):
-        own = minimal_edits(content, each.where, each.text)
-        if own and own[0][0][0] < reach:
+    content, refused, steps = artifact.content, [], list[tuple[Range, str, Rewording]]()
+    for each in sorted(rewordings):
+        own = [step for step in minimal_edits(content, each.where, each.text) if step not in _around(steps, step[0])]
+        if any(_clash(where, other) for where, _ in own for other, _ in _around(steps, where)):
             refused.append(Refusal(each.for_id, f"Two of its edits change {quoted(content.final(*each.where), 80)}."))
-        elif own:
-            steps += [(where, text, each) for where, text in own]
-            reach = own[-1][0][1]
+            continue
+        for where, text in own:
+            insort(steps, (where, text, each))
     for where, text, whole in reversed(steps):
         try:
             artifact.write([where], text, by, {})
@@ -50,7 +51,16 @@ def apply(artifact: Artifact, rewordings: Sequence[Rewording], by: Signature) ->
     return list(dict.fromkeys(refused))
 
 
-def _with_edges(edit: QuotedEdit, where: tuple[int, int], content: Content) -> tuple[tuple[int, int], str]:
+def _around(steps: Sequence[tuple[Range, str, Rewording]], where: Range) -> list[tuple[Range, str]]:
+    at = bisect_left(steps, where, key=itemgetter(0))
+    return [each[:2] for each in steps[max(0, at - 1) : at + 1]]
+
+
+def _clash(one: Range, other: Range) -> bool:
+    return one == other or (one[0] < other[1] and other[0] < one[1])
+
+
+def _with_edges(edit: QuotedEdit, where: Range, content: Content) -> tuple[Range, str]:
     """A quote is found without its outer spaces, and without a clause number that it began with."""
     (start, end), text = where, edit.replacement
     label = content.paragraph_at(start).label.strip()

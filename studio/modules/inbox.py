@@ -23,6 +23,7 @@ class Inbox:
         self._folder = inbox_of(delivered)
         self._seen: tuple[Fingerprint, float] = (), 0.0
         self._taken: Fingerprint = ()
+        self.strays: list[str] = []
 
     def has_news(self) -> bool:
         """Once for each state of the folder, when it has been still for a moment and no editor has a file open."""
@@ -37,8 +38,14 @@ class Inbox:
         self._taken = found if is_news else self._taken
         return is_news
 
-    def look_again(self) -> None:
-        self._taken = ()
+    def note_strays(self) -> bool:
+        """Whether that is news. A file beside the requests’ folders could be for any review, so it is never taken."""
+        try:
+            names = sorted(each.name for each in self._folder.parent.iterdir() if each.is_file() and _counts(each.name))
+        except OSError:
+            names = []
+        told, self.strays = self.strays, names
+        return told != names
 
     def answer(self) -> Answer:
         paths = [self._folder / name for name, _, _ in self._taken]

@@ -40,6 +40,10 @@ class Jobs:
         running = self._runs.get(delivery_id)
         return running[0].progress if running else ""
 
+    def strays(self, delivery_id: str) -> list[str]:
+        inbox = self._inboxes.get(delivery_id)
+        return inbox.strays if inbox else []
+
     def stir(self) -> None:
         self._stirred.set()
 
@@ -89,6 +93,8 @@ class Jobs:
             inbox = self._inboxes.get(key) or self._inboxes.setdefault(key, Inbox(Path(dispatch.path)))
             if inbox.has_news():
                 self._start(Run(self._home, self._opener, log.id, key, inbox))
+            elif inbox.note_strays():
+                self._changed()
 
     def _start(self, run: Run) -> None:
         def work() -> None:

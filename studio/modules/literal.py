@@ -11,7 +11,7 @@ from studio.records.asking import Asked
 from studio.references import clause_range
 from studio.wording import quoted
 
-Verb = Literal["replace", "rename", "after", "before"]
+Verb = Literal["replace", "rename", "after", "before", "clause"]
 
 
 class Rewording(NamedTuple):
@@ -35,7 +35,8 @@ def _words(name: str, *, bare: bool = False) -> str:
     return rf"""(?:["“](?P<{name}1>[^"“”]*)["”]|['‘](?P<{name}2>(?:[^'‘’]|['’](?=\w))*)['’]{unquoted * bare})"""
 
 
-_CLAUSE = r"(?:(?:clause|section|paragraph|article) )?(?P<{}>\d[\w.]*?(?:\(\w+\))*)"
+_CLAUSE = r"(?:(?:clause|section|paragraph|article|cl\.?|para\.?) |§ ?)?(?P<{}>\d[\w.]*?(?:\(\w+\))*)"
+_BULLET = r"(?:(?:\d{1,2}[.)]|\(\w\)|[-•*]) )?"
 _THIS = r"(?:this|these|it|that)(?: (?:words?|sentence|text|wording|passage|figure|number))?"
 _KIND = r"(?:the (?:words?|term|defined term|phrase|figure) )?"
 _OLD, _NEW = rf"{_KIND}{_words('old', bare=True)}", rf"{_KIND}{_words('new', bare=True)}"
@@ -48,16 +49,19 @@ _FORMS = {
     "reads": rf"(?:(?:{_THIS}|{_OLD}) )?should (?:be|read|say) {_NEW}",
     "substitute": rf"substitute {_NEW} for (?:{_THIS}|{_OLD})",
     "delete": rf"(?:delete|remove|strike(?: out)?|omit)(?: (?:{_THIS}|{_KIND}{_words('old')}))?",
+    "clause": rf"(?:delete|remove|strike(?: out)?|omit) (?=[a-z§]){_CLAUSE.format('whole')}",
     "insert": rf"(?:insert|add) {_KIND}{_words('new')} (?P<side>after|before) (?:{_THIS}|{_OLD})",
 }
 _PATTERNS = {
     name: re.compile(
-        rf"(?:please )?(?:in {_CLAUSE.format('first')},? )?{form}"
-        rf"(?:,? (?:(?P<wherever>{_WHEREVER})|in {_CLAUSE.format('last')}))?(?:,? please)?[.!]?",
+        rf"{_BULLET}(?:please )?(?:(?:in )?{_CLAUSE.format('first')}[,:]? )?(?:please )?{form}"
+        rf"(?:,? (?P<wherever1>{_WHEREVER}))?(?:,? (?:in |(?<=throughout )){_CLAUSE.format('last')})?"
+        rf"(?:,? (?P<wherever2>{_WHEREVER}))?(?:,? please)?[.!;]?",
         re.IGNORECASE,
     )
     for name, form in _FORMS.items()
 }
+_NEXT_ORDER = re.compile(r"(?<=[.;]) (?=(?:replace|change|amend|delete|remove|insert|add|rename|in) )", re.IGNORECASE)
 _LONGEST = 5000
 
 
@@ -70,6 +74,7 @@ def rewordings(asked: Asked, content: Content) -> list[Rewording] | None:
             raise RefusedError("The words that its fix is for are not in the document as they were quoted.")
         return [Rewording(where, asked.replacement, asked.id)]
     lines = [" ".join(each.split()) for each in asked.text[:_LONGEST].splitlines() if each.strip()]
+    lines = [part for each in lines for part in ([each] if _order(each) else _NEXT_ORDER.split(each))]
     orders = [order for each in lines if (order := _order(each))]
     if asked.kind not in ("instruction", "note", "question") or not orders or len(orders) < len(lines):
         return None
@@ -80,6 +85,8 @@ def _order(line: str) -> _Order | None:
     for name, pattern in _PATTERNS.items():
         if found := pattern.fullmatch(line):
             parts = {key.rstrip("123"): text for key, text in found.groupdict().items() if text is not None}
+            if "whole" in parts:
+                return _Order("clause", None, "", False, parts["whole"])
             side = parts.get("side", "").lower()
             verb: Verb = (
                 "rename" if name == "rename" else "after" if side == "after" else "before" if side else "replace"
@@ -104,15 +111,15 @@ def _edits(order: _Order, anchored: Range | None, content: Content) -> Iterator[
 
 
 def _places(order: _Order, anchored: Range | None, content: Content) -> list[Range]:
+    if order.verb == "clause":
+        return [_clause(order.clause or "", content)]
     if order.old is None:
         if anchored is None or order.clause or order.is_everywhere:
             raise RefusedError("It does not say which words. Select them first, or quote them.")
         return [anchored]
     found, where = _copies(order, content), ""
     if order.clause:
-        if (clause := clause_range(content, order.clause)) is None:
-            raise RefusedError(f"There is no clause {order.clause}.")
-        found, where = _within(found, clause), f" in {order.clause}"
+        found, where = _within(found, _clause(order.clause, content)), f" in {order.clause}"
     elif anchored and not order.is_everywhere:
         paragraphs = content.paragraphs_between(*anchored)
         found = _within(found, anchored) or _within(found, (paragraphs[0].start, paragraphs[-1].end))
@@ -121,6 +128,12 @@ def _places(order: _Order, anchored: Range | None, content: Content) -> list[Ran
         raise RefusedError(f"{quoted(order.old)} was not found{where}.")
     if len(found) > 1 and not order.is_everywhere:
         raise RefusedError(f"{quoted(order.old)} occurs {len(found):,} times{where}. Select one, or add “throughout”.")
+    return found
+
+
+def _clause(name: str, content: Content) -> Range:
+    if (found := clause_range(content, name)) is None:
+        raise RefusedError(f"There is no clause {name}.")
     return found
 
 
@@ -149,9 +162,9 @@ def _within(found: list[Range], limits: Range) -> list[Range]:
 
 def _with_its_space(where: Range, content: Content) -> Range:
     """So that a deletion leaves neither two spaces nor one before a stop."""
-    (start, end), paragraph = where, content.paragraph_at(where[0])
+    (start, end), paragraph, last = where, *map(content.paragraph_at, where)
     before, after = content.between(start - 1, start), content.between(end, end + 1)
-    if start == paragraph.start and end == paragraph.end:
+    if start == paragraph.start and end == last.end:
         return start, end + (end + 1 < content.size and content.story_at(end + 1) == content.story_at(start))
     if before == " " and after in " ,;:.)\n":
         return start - 1, end

@@ -5,7 +5,7 @@ from typing import Literal
 
 from studio import triage
 from studio.anchors import across_versions, anchor_at
-from studio.content import Change, Content, Range
+from studio.content import Change, Content, Origin, Range
 from studio.modules.attribution import Attribution, Standing
 from studio.quotes import plain
 from studio.records.asking import Asked
@@ -35,10 +35,10 @@ class Verdict(Model):
     after: str
     description: str
     ranges: tuple[Range, ...]
-    anchor: TextAnchor | None
+    anchor: TextAnchor | None = None
     touches: tuple[triage.Touch, ...]
     author: str
-    is_tracked: bool
+    origin: Origin
     is_locked: bool
     rejected_in_round: int | None = None
 
@@ -106,7 +106,9 @@ class RevisionReceipt(Model):
             (disputed := sum(each.is_disputed for each in outcomes), f"{counted(disputed, 'claim')} not borne out"),
             (other := len(self.other), counted(other, "other difference")),
         )
-        lead = f"{done:,} of {counted(len(outcomes), 'request')} {'has' if done == 1 else 'have'} an edit"
+        lead = (
+            f"{done:,} of {counted(len(outcomes), 'request')} {'has' if 1 in (done, len(outcomes)) else 'have'} an edit"
+        )
         parts = [lead] * bool(outcomes) + [text.format(count) for count, text in counts if count]
         return " · ".join(parts) or "no change to the wording"
 
@@ -129,7 +131,7 @@ def verdicts(
             anchor=anchor_at(back, each.ranges[0]) if each.ranges else None,
             touches=attribution.touches[each.id],
             author=each.author,
-            is_tracked=each.origin == "tracked",
+            origin=each.origin,
             is_locked=each.id in locked,
         )
         for each in edits

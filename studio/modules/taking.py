@@ -76,20 +76,11 @@ def accept_asked(review: Review, draft: Draft) -> int:
     """Also resolves each instruction that is then done. Gives how many edits were accepted."""
     edits = draft.receipt.edits
     ids = [change.id for change, at in pending_edits(draft.receipt, review.content) if edits[at].is_welcome]
-    unwelcome = {each.for_id for each in edits if not each.is_welcome}
-    done = (
-        each.asked.id
-        for each in draft.receipt.outcomes
-        if each.status == "addressed" and each.asked.id not in unwelcome
-    )
+    rest = {each.for_id for each in edits if not each.is_welcome} | not_done(draft.receipt, review.content)
     with review.together():
-        for key in done:
-            if (
-                (note := review.state.margins.notes.get(key))
-                and note.directions
-                and not note.resolved
-                and not note.directions.criterion
-            ):
+        for key in (each.asked.id for each in draft.receipt.outcomes if each.asked.id not in rest):
+            note = review.state.margins.notes.get(key)
+            if note and note.directions and not (note.resolved or note.directions.criterion):
                 notes.resolve_note(review, key, resolved=True)
         if ids:
             editing.decide(review, ids, accept=True, revision=review.revision)
@@ -97,20 +88,39 @@ def accept_asked(review: Review, draft: Draft) -> int:
 
 
 def reject_unasked(review: Review, draft: Draft) -> int:
-    """Gives how many edits were rejected."""
-    edits, pending = draft.receipt.edits, pending_edits(draft.receipt, review.content)
-    if ids := [change.id for change, at in pending if edits[at].standing == "unasked" and change.decidable]:
+    """Not one that the lawyer has amended. Gives how many edits were rejected."""
+    edits, content = draft.receipt.edits, review.content
+    unasked = (change for change, at in pending_edits(draft.receipt, content) if edits[at].standing == "unasked")
+    if ids := [each.id for each in unasked if each.decidable and not is_amended(each, content, review.user)]:
         editing.decide(review, ids, accept=False, revision=review.revision)
     return len(ids)
 
 
-def fate_of(edit: Verdict, content: Content) -> str:
-    """Of one that is no longer pending, from how the document now reads there."""
-    if not (anchor := edit.anchor) or edit.before == edit.after:
-        return "Decided"
+def is_amended(change: Change, content: Content, lawyer: str) -> bool:
+    """Whether the lawyer has struck out some of what it inserts, so that rejecting it would garble their words."""
+    near = (content.changes[at] for where in change.ranges for at in content.changes.touching(*where))
+    within = (each for each in near if each.author == lawyer and each.id != change.id)
+    return any(low < change.end and change.start < high for each in within for low, high in each.ranges)
+
+
+def not_done(receipt: RevisionReceipt, content: Content) -> set[str]:
+    """Once the draft is taken in: the requests that it did not meet, or whose edits did not get into the document."""
+    pending = {at for _, at in pending_edits(receipt, content)}
+    settled = (each for at, each in enumerate(receipt.edits) if at not in pending and each.standing == "asked")
+    lost = {each.for_id for each in settled if was_accepted(each, content) is False}
+    return lost | {each.asked.id for each in receipt.outcomes if each.status != "addressed"}
+
+
+def was_accepted(edit: Verdict, content: Content) -> bool | None:
+    """Of one that is no longer pending, if it can be told from how the document now reads there."""
+    if not (anchor := edit.anchor) or edit.origin in ("accepted", "rejected"):
+        return None
     lead, trail = anchor.prefix[-_NEAR:], anchor.suffix[:_NEAR]
-    has_new, has_old = (lead + words + trail in content.text for words in (edit.after, edit.before))
-    return "Decided" if has_new == has_old else "Accepted" if has_new else "Not taken"
+    for left, right in ((lead, trail), (lead, trail[:2]), (lead[-2:], trail)):
+        has_new, has_old = (left + words + right in content.text for words in (edit.after, edit.before))
+        if has_new != has_old:
+            return has_new
+    return None
 
 
 def discard(review: Review, version: Version) -> None:
@@ -124,10 +134,10 @@ def pending_edits(receipt: RevisionReceipt, content: Content) -> list[tuple[Chan
     """Each pending change that is one of a draft's edits, with that edit's index. It goes by the words around it."""
     alike: dict[tuple[str, ...], list[int]] = {}
     for at, edit in enumerate(receipt.edits):
-        alike.setdefault((edit.before, edit.after, edit.description, edit.author), []).append(at)
+        alike.setdefault((edit.before, edit.after, edit.description, edit.author, edit.origin), []).append(at)
     scored = []
     for index, change in enumerate(content.changes.unshifted):
-        if candidates := alike.get((change.before, change.after, change.description, change.author)):
+        if candidates := alike.get((change.before, change.after, change.description, change.author, change.origin)):
             anchor = anchor_at(content, content.changes[index].ranges[0]) if change.ranges else None
             scored += [(_agreement(receipt.edits[at], anchor), index, at) for at in candidates]
     pairs: dict[int, int] = {}

@@ -37,6 +37,10 @@ def after(instruction):
         "in clause 1, change “30 days” to “45 days”.",
         "Please amend '30 days' to read '45 days' in section 1",
         "change 30 days to 45 days in 1",
+        'Clause 1: replace "30 days" with "45 days"',
+        '2. Replace "30 days" with "45 days" in cl. 1',
+        'Replace "30 days" with "45 days" in clause 1 throughout',
+        'Replace "30 days" with "45 days" throughout clause 1',
         'Substitute "within 45" for "within 30"',
         '"within 30 days" should read "within 45 days"',
     ],
@@ -49,6 +53,7 @@ def test_a_replacement_is_understood_however_it_is_put(instruction):
     ("instruction", "changed"),
     [
         ('Delete "not"', ["2. The Buyers’ agent may object, and the BUYER waives 30 days of notice."]),
+        ('Delete "late". Change 300 to 9.', ["3. A Homebuyer pays 9 days."]),
         ('Remove "late"', ["3. A Homebuyer pays 300 days."]),
         ('Insert "promptly" after "shall"', ["1. The Buyer shall promptly pay £1,300 within 30 days."]),
         ('Add "only" before "pays"', ["3. A Homebuyer only pays 300 days late."]),
@@ -98,7 +103,7 @@ def test_it_needs_no_setting_up_and_says_what_it_could_not_do(start):
         ("made", "addressed"),
         ("untouched", "unable_to_address"),
     ]
-    assert [(each.before, each.after, each.is_tracked) for each in draft.receipt.edits] == [("30", "45", True)]
+    assert [(each.before, each.after, each.origin) for each in draft.receipt.edits] == [("30", "45", "tracked")]
     assert text_of(review.artifact) == text_of(read(CONTRACT))
 
 
@@ -131,6 +136,29 @@ def test_a_quote_that_is_missing_or_in_two_places_is_refused_and_the_rest_is_mad
 
     assert [each.why.rpartition("” ")[2] for each in refused] == ["could be in more than one place.", "is not there."]
     assert [(each.before, each.after) for each in document.content.changes] == [("30", "10")]
+
+
+def test_a_clause_is_deleted_whole(start):
+    review = start(CONTRACT)
+    draft = revised(review, BUILT_IN.id, "Delete clause 2")
+    assert draft.receipt.headline == "1 of 1 request has an edit"
+    assert wording(review.log.read_ref(draft.version.ref)) == [CLAUSES[0], CLAUSES[2]]
+
+
+def test_the_same_edit_twice_is_made_once_and_two_at_one_place_are_not_both_made():
+    document = open_artifact(CONTRACT, "draft.docx")
+    proposed = [
+        QuotedEdit(quote=quote, replacement=new, for_id=str(number))
+        for number, (quote, new) in enumerate(
+            [
+                ("300 days", "300 clear days"),
+                ("pays 300 days", "pays 300 clear days"),
+                ("300 days late", "300 full days late"),
+            ]
+        )
+    ]
+    [refused] = edits.apply(document, edits.placed(proposed, document.content)[0], ME)
+    assert (refused.for_id, wording(document.to_bytes())[2]) == ("2", "3. A Homebuyer pays 300 clear days late.")
 
 
 @given(st.lists(st.sampled_from(["shall", "pay", "not", "the", "Buyer,", "30", "days"]), min_size=1, max_size=9))

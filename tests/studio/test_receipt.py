@@ -1,9 +1,14 @@
+from io import BytesIO
+
 import pytest
+from docx import Document
+from docx.shared import Pt
 
 from studio.errors import RefusedError, UserError
 from studio.modules import taking
+from studio.modules.roles import BUILT_IN
 from studio.review import editing, locks
-from tests.support.documents import docx, edited, text_of
+from tests.support.documents import docx, edited, p, settled, text_of
 from tests.support.gate import CLAUSES, CONTRACT, note, on, rewrite, wording
 from tests.support.modules import program, returning, revised
 
@@ -15,6 +20,14 @@ MORE = edited(ASKED, "Ohio", "Texas")
 @pytest.fixture
 def review(start):
     return start(CONTRACT)
+
+
+def shrink_the_text(document):
+    document.styles["Normal"].font.size = Pt(6)
+
+
+def narrow_the_margin(document):
+    document.sections[0].left_margin = Pt(20)
 
 
 def standings(draft):
@@ -122,7 +135,7 @@ def test_wording_rejected_in_an_earlier_round_is_marked_when_it_comes_back(revie
     taken(review, draft := revised(review, instruction=ORDER))
     taking.accept_asked(review, draft)
     taking.reject_unasked(review, draft)
-    assert [taking.fate_of(each, review.content) for each in draft.receipt.edits] == ["Not taken", "Accepted"]
+    assert [taking.was_accepted(each, review.content) for each in draft.receipt.edits] == [False, True]
 
     [edit] = revised(review, instruction='Replace "Ohio" with "Texas"').receipt.edits
 
@@ -147,3 +160,85 @@ def test_edits_to_the_same_paragraph_are_a_conflict_and_neither_wins_unasked(rev
     with pytest.raises(UserError, match="Choose one side"):
         taken(review, draft)
     assert "Tenant" in taken(review, draft, choices={0: "ours"})
+
+
+def test_an_instruction_whose_edit_lost_a_conflict_is_still_to_do(review, home):
+    returning(home, ASKED)
+    key = note(review, ORDER, intent="revise")
+    draft = revised(review)
+    rewrite(review, "The Buyer", "The Tenant")
+    taken(review, draft, choices={0: "ours"})
+
+    taking.accept_asked(review, draft)
+
+    assert (taking.not_done(draft.receipt, review.content), review.state.margins.notes[key].resolved) == ({key}, False)
+
+
+NUMBERED = docx(
+    "2.1 The Customer shall pay within 30 days.",
+    "3.1 Liability is limited to £100,000. This does not apply to fraud or wilful default.",
+    "5.1 The laws of England govern.",
+)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "old", "new", "standing"),
+    [
+        ("Fix the typos. Do not touch clause 5.1", "England", "France", "unasked"),
+        ("Tidy everything except 5.1", "England", "France", "unasked"),
+        ("Leave clause 3.1 alone", " or wilful default", "", "unasked"),
+        ("Move 5.1 to French law, and leave 3.1 as it is", "England", "France", "asked"),
+        ("In clause 3.1, increase the cap to £250,000", "100,000", "250,000", "asked"),
+        ("In clause 3.1, increase the cap to £250,000", "100,000", "25,000", "doubtful"),
+        ("In clause 3.1, increase the cap to £250,000", " or wilful default", "", "doubtful"),
+        ("Extend the period in 2.1 to 45 days", "30", "45", "asked"),
+        ("Extend the period in 2.1 to 45 days", "30", "90", "doubtful"),
+        ("Extend the period in 2.1 to 45 days", "England", "France", "unasked"),
+    ],
+)
+def test_an_open_request_covers_only_what_it_says(start, home, instruction, old, new, standing):
+    returning(home, edited(NUMBERED, old, new))
+    assert [each.standing for each in revised(start(NUMBERED), instruction=instruction).receipt.edits] == [standing]
+
+
+def test_an_edit_made_for_one_request_is_no_evidence_for_another(start):
+    receipt = revised(start(NUMBERED), BUILT_IN.id, "Make clause 2.1 fairer\nRename Customer to Client").receipt
+    assert [(each.evidence, each.is_disputed) for each in receipt.outcomes] == [("untouched", False), ("made", False)]
+
+
+@pytest.mark.parametrize("alter", [shrink_the_text, narrow_the_margin])
+def test_a_change_to_a_style_or_the_page_is_shown_and_can_be_rejected(start, home, alter):
+    (document := Document()).add_paragraph(CLAUSES[0])
+    document.save(sent := BytesIO())
+    alter(document)
+    document.save(back := BytesIO())
+    returning(home, back.getvalue())
+    review = start(sent.getvalue())
+
+    taken(review, draft := revised(review, instruction=ORDER))
+
+    assert [each.standing for each in draft.receipt.edits] == ["unasked"]
+    assert taking.reject_unasked(review, draft) == 1
+    restored = Document(BytesIO(review.artifact.to_bytes()))
+    assert (restored.styles["Normal"].font.size, restored.sections[0].left_margin.inches) == (None, 1.25)
+
+
+def test_rejecting_its_acceptance_of_anothers_change_leaves_that_change_pending(start, home):
+    data = docx(p("Claims {+caused by it +}are covered."))
+    returning(home, settled(data, accept=True))
+    review = start(data)
+    taken(review, draft := revised(review, instruction=ORDER))
+
+    assert [taking.reject_unasked(review, draft) for _ in range(2)] == [1, 0]
+
+    assert [(each.author, each.origin) for each in review.content.changes] == [("Ann", "tracked")]
+
+
+def test_rejecting_all_that_nobody_asked_for_spares_what_the_lawyer_amended(review, home):
+    returning(home, MORE)
+    taken(review, draft := revised(review, instruction=ORDER))
+    rewrite(review, "Texas", "Utah")
+
+    assert taking.reject_unasked(review, draft) == 0
+
+    assert wording(review.artifact.to_bytes())[2] == "The laws of Utah govern."

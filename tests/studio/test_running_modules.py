@@ -141,6 +141,8 @@ def test_a_colleague_answers_by_saving_into_the_inbox(review, home, jobs):
     delivered = Path(request(review).path)
     assert ORDER in (delivered / "Instructions.txt").read_text("utf-8")
 
+    (inbox.inbox_of(delivered).parent / "Loose.docx").write_bytes(CONTRACT)
+    until(lambda: jobs.strays(request(review).delivery.id) == ["Loose.docx"])
     (inbox.inbox_of(delivered) / "Mine.DOCX").write_bytes(b"half a file")
     until(lambda: request(review).problem)
     (inbox.inbox_of(delivered) / "Mine.DOCX").write_bytes(edited(CONTRACT, "30 days", "45 days"))
@@ -165,7 +167,7 @@ def test_a_models_quoted_edit_comes_back_as_the_smallest_tracked_change(review, 
         model(home, server)
         [edit] = revised(review, "m", ORDER).receipt.edits
 
-    assert (edit.before, edit.after, edit.is_tracked, edit.standing) == ("30", "45", True, "asked")
+    assert (edit.before, edit.after, edit.origin, edit.standing) == ("30", "45", "tracked", "asked")
 
 
 def test_a_rate_limit_can_be_tried_again(review, home):

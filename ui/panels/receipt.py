@@ -163,22 +163,28 @@ class ReceiptPanel(QWidget):
             )
 
     def _card(self, draft: "Draft", row: Row) -> Card:
-        at, fate, actions = row.edit, "", list[Action]()
-        if at is not None and self._is_waiting and draft.receipt.edits[at].is_locked:
-            fate = "Lock lifted" if at in self._lifted else "Locked: held back"
-            actions = [("Hold it back" if at in self._lifted else "Lift the lock", partial(self._toggle_lock, at))]
-        elif at is not None and not self._is_waiting and at not in self._pending and not self._context.viewing:
-            from studio.modules.taking import fate_of
-
-            fate = fate_of(draft.receipt.edits[at], self._context.content)
-        if at is not None and self._is_decidable(at):
-            deeds: dict[str, Callable[[], object]] = {
-                "Accept": partial(self._decide, True),
-                "Reject": partial(self._decide, False),
-                "Amend": self._amend,
-            }
-            actions = [*deeds.items(), *actions]
+        fate, actions = ("", []) if row.edit is None else self._standing(draft.receipt.edits[row.edit], row.edit)
         return card_of(row, draft.receipt, fate, actions if self._can_act() else [])
+
+    def _standing(self, edit: "Verdict", at: int) -> tuple[str, list[Action]]:
+        from studio.modules.taking import is_amended, was_accepted
+
+        context, accept = self._context, ("Accept", partial(self._decide, True))
+        actions: list[Action] = [accept, ("Reject", partial(self._decide, False)), ("Amend", self._amend)]
+        if self._is_waiting and edit.is_locked and at in self._lifted:
+            return "Lock lifted", [*actions, ("Hold it back", partial(self._toggle_lock, at))]
+        if self._is_waiting and edit.is_locked:
+            return "Locked: held back", [("Lift the lock", partial(self._toggle_lock, at))]
+        if self._is_waiting or context.viewing:
+            return "", actions * self._is_decidable(at)
+        if change := self._pending.get(at):
+            return (
+                ("Amended", [accept])
+                if is_amended(change, context.content, context.bench.settings.name)
+                else ("", actions)
+            )
+        fates = {True: "Accepted", False: "Held back" if edit.is_locked else "Rejected", None: "Decided"}
+        return fates[was_accepted(edit, context.content)], []
 
     def _is_decidable(self, at: int) -> bool:
         if self.draft and self._is_waiting:
@@ -304,9 +310,11 @@ def _read(version: Version, review: Review) -> "Draft":
 
 
 def _rest_of(draft: "Draft", context: Context) -> Plan:
-    """What was not done, or was done only to locked wording."""
-    held = {each.for_id for each in draft.receipt.edits if each.is_locked}
-    rest = [each.asked for each in draft.receipt.outcomes if each.status != "addressed" or each.asked.id in held]
+    """What was not done, or was held back or rejected."""
+    from studio.modules.taking import not_done
+
+    ids = not_done(draft.receipt, context.content)
+    rest = [each.asked for each in draft.receipt.outcomes if each.asked.id in ids]
     notes = context.state.margins.notes
     return Plan(
         action="send_to_revisor",

@@ -82,13 +82,19 @@ def card_of(row: Row, receipt: "RevisionReceipt", fate: str, actions: Sequence[A
 def _edit_lines(edit: "Verdict", fate: str, colour: str) -> list[list[Run]]:
     place, facts = (
         edit.anchor.place if edit.anchor else "",
-        [", ".join(edit.touches[:2]), "" if edit.is_tracked else "not tracked"],
+        [", ".join(edit.touches[:2]), "not tracked" * (edit.origin == "untracked")],
     )
-    warnings = [edit.why, f"You rejected this in round {edit.rejected_in_round}." if edit.rejected_in_round else ""]
+    decided = f"It {edit.origin} this pending change by {edit.author}." * (edit.origin in ("accepted", "rejected"))
+    is_moved = bool(edit.before) and edit.before.strip() == edit.after.strip() != ""
+    warnings = [
+        decided,
+        edit.why,
+        f"You rejected this in round {edit.rejected_in_round}." if edit.rejected_in_round else "",
+    ]
     return [
         [Run(f"{place}  " * bool(place), "bold"), byline(*facts), Run(f"  {fate}", "small bold", palette.ACCENT)],
-        [Run(edit.description)] if edit.description else [],
-        around(edit.anchor, redline(edit.before, edit.after, colour)),
+        [Run(edit.description or "Moved")] if edit.description or is_moved else [],
+        around(edit.anchor, redline("" if is_moved else edit.before, edit.after, colour)),
         *([Run(each, "small", colour)] for each in warnings if each),
     ]
 

@@ -54,7 +54,9 @@ class Appearance:
             return False
         if not self.lenient:
             return True
-        one, other = _seen(self._old, old_paragraph, old), _seen(self._new, new_paragraph, new)
+        return self._looks_differ(_seen(self._old, old_paragraph, old), _seen(self._new, new_paragraph, new))
+
+    def _looks_differ(self, one: TextLook, other: TextLook) -> bool:
         if self.converted and abs(one.size - other.size) <= _SIZE_SLACK:
             one = one._replace(family=other.family, size=other.size, spacing=other.spacing)
         return one != other
@@ -124,7 +126,9 @@ class Appearance:
             _plain(each.text_look(merged(each.styles.run_defaults, each.styles.get(style_id).run), {}))
             for each in (self._old, self._new)
         )
-        return tag == RPR and (one.hidden, one.colour, one.strike) != (other.hidden, other.colour, other.strike)
+        if self.converted:  # A converter moves emphasis between a style and its runs.
+            one = other._replace(hidden=one.hidden, colour=one.colour, strike=one.strike, size=one.size)
+        return tag == RPR and self._looks_differ(one, other)
 
 
 def _merging(cell: Properties) -> list[bool | None]:

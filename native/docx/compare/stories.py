@@ -3,6 +3,7 @@
 from lxml import etree
 
 from native.docx.clean import hidden
+from native.docx.compare.appearance import Appearance
 from native.docx.compare.blocks import compare_blocks
 from native.docx.compare.borrowed import Borrowing
 from native.docx.compare.context import Comparison, Parts
@@ -56,7 +57,7 @@ def mark_differences(
     copy_to_fallbacks(whole.boxes, importer.ids)
     if not token:
         _add_utc_dates(new, whole.tracker)
-    notices = [_RESAVED] * whole.appearance.converted + _inexpressible(importer, lenient=lenient)
+    notices = [_RESAVED] * whole.appearance.converted + _inexpressible(importer, whole.appearance)
     return notices if notices or token or whole.tracker.made else [_SAME]
 
 
@@ -91,10 +92,12 @@ def _add_utc_dates(package: Package, tracker: Tracker) -> None:
             revision.set(W16DU + "dateUtc", tracker.utc)
 
 
-def _inexpressible(importer: Importer, *, lenient: bool) -> list[str]:
+def _inexpressible(importer: Importer, appearance: Appearance) -> list[str]:
     def defaults(formatting: Formatting) -> object:
         look = formatting.text_look(formatting.styles.run_defaults, {})
-        return (look.hidden, look.colour == "#ffffff") if lenient else (look, formatting.styles.paragraph_defaults)
+        if appearance.lenient:
+            return look.hidden, look.colour == "#ffffff", appearance.converted or (look.family, look.size)
+        return look, formatting.styles.paragraph_defaults
 
     if defaults(importer.source_formatting) == defaults(importer.target_formatting):
         return []
