@@ -202,7 +202,8 @@ class Desk(QWidget):
             part.refresh()
         for panel in self.modules.values():
             panel.refresh()
-        self.side.refresh(afresh=afresh and (is_new or self.side.current not in OF_RECORD))
+        is_draft = state.versions[-1].actor.kind == "module"
+        self.side.refresh(afresh=afresh and (is_new or is_draft or self.side.current not in OF_RECORD))
         self.footer.refresh()
         self.margin.release()
         self.view.viewport().update()

@@ -92,7 +92,8 @@ def examine(review: Review, incoming: Incoming) -> Examined:
     returned = incoming.opened or review.open_bytes(
         incoming.data, printable(incoming.source.name) if incoming.source else ""
     )
-    sent = review.content if not aside and not base.is_output else review.open_version(base).content
+    is_at_hand = not aside or (base is state.current and not (state.journal or review.burst))
+    sent = review.content if is_at_hand and not base.is_output else review.open_version(base).content
     names = names_in_doubt(sent) if incoming.sender == "lawyer" else known_names(review)
     notices = returned.reveal_untracked(handed_out(review, base), now(), names)
     back = returned.content

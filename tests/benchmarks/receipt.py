@@ -39,7 +39,7 @@ def to_the_receipt(desk, folder, story, ended):
     (path := folder / f"draft {number}.docx").write_bytes(
         story.data[:-2] + number.to_bytes(2, "little") + b" " * number
     )
-    desk.until_repainted(lambda: desk.window.open_file(path))
+    desk.until_repainted(lambda: desk.bench.open_file(path))
 
     def send(review):
         notes = [gate.note(review, "Put it plainly.", each.passage, "revise") for each in story.literal + story.loose]

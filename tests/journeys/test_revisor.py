@@ -28,6 +28,7 @@ def send(studio, text):
 
 def receipt(studio):
     studio.until(lambda: studio.desk.receipt.draft and not studio.bench.busy)
+    assert studio.desk.side.current == "revision_receipt"
     return studio.tab(studio.desk.receipt)
 
 
