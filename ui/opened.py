@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from native.roundtrip.trips import Outside, Trips
-from studio.errors import OvertakenError, StaleError
+from studio.errors import StaleError
 from studio.review import typing
 from studio.review.base_check import changed_original
 from studio.review.review import Review, Snapshot
 from studio.review.versions import checkpoint
 
 Result = TypeVar("Result")
-_ATTEMPTS = 20
 _LONG_JOURNAL = 100
 
 
@@ -35,12 +34,7 @@ class Opened:
 
     def retried(self, task: Callable[[], Result]) -> Result:
         """For a task that has changed nothing if another writer got in before it."""
-        for _ in range(_ATTEMPTS):
-            try:
-                return task()
-            except OvertakenError:
-                self.catch_up()
-        return task()
+        return self.review.retried(task, self.catch_up)
 
     def checkpoint_if_long(self) -> None:
         """A long journal is slow to replay when the review is next opened."""

@@ -222,13 +222,13 @@ class Review:
         self._artifact = artifact
         return result
 
-    def retried(self, attempt: Callable[[], Result]) -> Result:
-        """For a program's work, which a window may overtake by writing to the same review."""
+    def retried(self, attempt: Callable[[], Result], catch_up: Callable[[], None] | None = None) -> Result:
+        """For work that another window or program may overtake by writing to the same review."""
         for _ in range(_ATTEMPTS):
             try:
                 return attempt()
             except OvertakenError:
-                self.catch_up()
+                (catch_up or self.catch_up)()
         return attempt()
 
     @contextmanager

@@ -16,11 +16,11 @@ from studio.proof.export import export_record
 from studio.proof.verdicts import DIFFERENCE_NAMES, Verdict, clause_of, with_differences
 from studio.returns import ReportLine
 from surfaces import palette
-from ui.card_layout import Card, Run, byline
+from ui.card_layout import Card
 from ui.cards import CardList
 from ui.context import Context
 from ui.dialogs.base import Dialog, PathField, documents_folder
-from ui.panels.redline import around, redline
+from ui.dialogs.returned import card_of
 from ui.widgets import STRETCH, Item, Label, button, column, frame, row, tell
 
 if TYPE_CHECKING:
@@ -168,13 +168,4 @@ def _fingerprint(final_hash: str, advice: str) -> QWidget:
 
 
 def _card(line: ReportLine) -> Card:
-    colour = palette.CAUTION if line.kind == "untracked" else palette.ACCENT
-    kind = Run(f"{DIFFERENCE_NAMES[line.kind]}  ", "small bold", colour)
-    return Card(
-        [
-            [kind, byline(clause_of(line), line.author)],
-            [Run(line.description)] if line.description else [],
-            around(line.anchor, redline(line.before, line.after, colour)),
-        ],
-        colour,
-    )
+    return card_of(line, DIFFERENCE_NAMES[line.kind], clause_of(line), palette.ACCENT)

@@ -55,17 +55,8 @@ class ReturnDialog(Dialog):
         self.lay_out(Label(version.summary, wrap=True), *labels, self.cards, confirm="Close", can_cancel=False)
 
     def _card(self, line: ReportLine) -> Card:
-        colour = palette.CAUTION if line.kind == "untracked" else self._context.colours.of(line.author)
-        return Card(
-            [
-                [
-                    Run(f"{_KINDS[line.kind]}  ", "small bold", colour),
-                    byline(line.anchor.place if line.anchor else "", line.author),
-                ],
-                [Run(line.description)] if line.description else [],
-                around(line.anchor, redline(line.before, line.after, colour)),
-            ],
-            colour,
+        return card_of(
+            line, _KINDS[line.kind], line.anchor.place if line.anchor else "", self._context.colours.of(line.author)
         )
 
     def _go(self, index: int) -> None:
@@ -73,3 +64,10 @@ class ReturnDialog(Dialog):
         if anchor and context.is_open() and (anchor := checked(anchor, context.content)).attached:
             context.view.select(anchor.start, anchor.end)
             context.view.show_position(anchor.start)
+
+
+def card_of(line: ReportLine, kind: str, place: str, colour: str) -> Card:
+    colour = palette.CAUTION if line.kind == "untracked" else colour
+    heading = [Run(f"{kind}  ", "small bold", colour), byline(place, line.author)]
+    description = [Run(line.description)] if line.description else []
+    return Card([heading, description, around(line.anchor, redline(line.before, line.after, colour))], colour)
