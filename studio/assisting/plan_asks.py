@@ -17,6 +17,11 @@ def steps_by_ask(plan: RevisionPlan, asks: Sequence[Asked]) -> dict[str | None, 
     return found
 
 
+def unplanned_asks(plan: RevisionPlan, asks: Sequence[Asked]) -> list[Asked]:
+    planned = {each.for_id for each in plan.steps}
+    return [each for each in asks if each.id not in planned]
+
+
 def remaining_asks(plan: RevisionPlan, asks: Sequence[Asked], decisions: Decisions) -> Iterator[Asked]:
     """An ask that is only partly approved is narrowed, so that an edit for a dropped step counts as not asked for."""
     by_ask = steps_by_ask(plan, asks)

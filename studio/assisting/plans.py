@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from studio.assisting.asking import in_words
 from studio.assisting.exchanges import PausedPlan, paused_plans
 from studio.assisting.keeping import add_instruction, anchor_now, parcel_of
-from studio.assisting.plan_asks import KEPT, Decisions, remaining_asks, steps_by_ask
+from studio.assisting.plan_asks import KEPT, Decisions, remaining_asks, steps_by_ask, unplanned_asks
 from studio.assisting.receivers import require_readable
 from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
@@ -59,6 +59,7 @@ def review_plan(review: Review, plan_id: str, dispositions: Sequence[StepDisposi
     with review.together():
         review.record(settled, f"Decided the steps of the plan from {paused.name}: {tally}", attachments)
         _keep_deferred(review, paused, parcel, decisions)
+        _keep_unplanned(review, paused, parcel, decisions)
         if result.overall_decision != "reject_plan":
             _send_back(review, paused, parcel, result, decisions)
     deliver_outbox(review.log)
@@ -99,6 +100,16 @@ def _keep_deferred(review: Review, paused: PausedPlan, parcel: Parcel, decisions
         anchor = anchor_now(review, paused.dispatch, asked.anchor if asked else None)
         for text in filter(str.strip, words):
             add_instruction(review, anchor, text)
+
+
+def _keep_unplanned(review: Review, paused: PausedPlan, parcel: Parcel, decisions: Decisions) -> None:
+    """What was typed on the sheet, or into a step, is nowhere else. Notes, comments and findings are still there."""
+    going = {each.id for each in remaining_asks(paused.plan, parcel.asks, decisions)}
+    for asked in unplanned_asks(paused.plan, parcel.asks):
+        note = review.state.margins.notes.get(asked.id)
+        is_a_note = note is not None and (parcel.plan_review is None or note.body == asked.text)
+        if asked.kind == "instruction" and asked.id not in going and not is_a_note:
+            add_instruction(review, anchor_now(review, paused.dispatch, asked.anchor), asked.text)
 
 
 def _send_back(

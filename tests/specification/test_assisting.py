@@ -382,3 +382,30 @@ def test_a_default_record_holds_no_question_or_answer(review, home, call, tmp_pa
             held[private] = b"".join(map(archive.read, archive.namelist()))
     assert [words for words in (b"Zebra", b"Which forum", b"Lengthen") if words in held[False]] == []
     assert b"Zebra question" in held[True]
+
+
+@pytest.mark.parametrize("decision", ["approve", "drop", "Make it 60 days"])
+def test_an_instruction_that_no_step_covers_waits_as_an_instruction(review, home, decision):
+    program(home, "revisor", PLANNING)
+    waiting = note(review, WRITING, intent="revise")
+    planned(review, "revisor", f"{DAYS}\n{OHIO}", note_ids=(waiting,))
+    decided(review, decision, decision)
+    assert [(each.body, bool(each.directions)) for each in review.notes()] == [(WRITING, True), (OHIO, True)]
+
+
+@pytest.mark.parametrize(("decision", "kept"), [("approve", []), ("drop", [DAYS])])
+def test_an_instruction_is_sent_again_or_kept_when_the_steps_name_no_request(review, home, decision, kept):
+    program(home, "revisor", PLANNING.replace('request["asks"][0]["id"]', "None"))
+    planned(review, "revisor", DAYS)
+    decided(review, "approve", decision)
+    assert [each.body for each in review.notes()] == kept
+
+
+def test_a_modified_step_that_the_new_plan_leaves_out_is_kept(review):
+    planned(review, "builtin", OHIO, note_ids=(note(review, DAYS, intent="revise"),))
+    words = "Make the period fairer"
+    decided(review, "approve", words)
+    (paused,) = paused_plans(review.state)
+    decided(review, *["approve"] * len(paused.plan.steps))
+    sent = parcel_of(review, [*review.state.dispatches.by_id.values()][-1]).asks
+    assert words in [*(each.body for each in review.notes()), *(each.text for each in sent)]

@@ -169,3 +169,29 @@ def test_the_lawyer_is_told_when_no_plan_comes(desk, home):
     desk.bench.run(lambda review: send(review, "revisor", "Tidy it", REVISOR, plan_first=True))
     desk.until(lambda: "gave no plan. Nothing to do" in desk.banners())
     assert "plan" not in desk.desk.side.present
+
+
+FIRST_ONLY = """
+step = {"plan_step_id": "days", "description": "Lengthen it", "for_id": request["asks"][0]["id"]}
+while "plan" in request and not pathlib.Path(__file__).with_suffix(".go").exists():
+    time.sleep(0.01)
+answer(plan={"steps": [step]})
+"""
+
+
+def plan_for(desk, module_id, orders):
+    desk.bench.run(lambda review: send(review, module_id, orders, REVISOR, plan_first=True))
+    desk.until(lambda: "has a plan" in desk.banners())
+    desk.press("Review the plan")
+    return desk.desk.modules["plan"].body
+
+
+def test_an_instruction_with_no_step_is_shown_as_not_planned(desk, home):
+    program(home, "revisor", FIRST_ONLY)
+    plan = plan_for(desk, "revisor", "Lengthen the period\nMove to Texas")
+    assert "none for 1 of your requests" in plan.headline.text()
+    assert all(each in plan.cards.card(1).text for each in ("Not planned", "Move to Texas"))
+    plan.cards.choose(1)
+    desk.press("Reject the plan")
+    desk.press("Reject")
+    assert [each.body for each in desk.context.snapshot.notes] == ["Move to Texas"]

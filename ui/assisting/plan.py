@@ -8,6 +8,7 @@ from PySide6.QtGui import QTextCursor
 
 from studio.assisting.exchanges import PausedPlan, paused_plans
 from studio.assisting.keeping import anchor_now, parcel_of
+from studio.assisting.plan_asks import unplanned_asks
 from studio.assisting.plans import DECIDED, reject_plan, review_plan
 from studio.assisting.receivers import find_module
 from studio.records.asking import Asked, PlanStep, StepDecision, StepDisposition
@@ -29,6 +30,8 @@ _VERBS: dict[StepDecision, str] = {
 }
 _COLOURS = {"approve_step": "SUCCESS", "modify_step": "ACCENT", "defer_step": "CAUTION", "drop_step": "MUTED"}
 _DEFERRED = "What you defer waits under Comments, or under Findings, for your next send."
+_UNPLANNED = "What is not planned waits under Comments, or under Findings, for your next send."
+_MAYBE_PLANNED = "It goes back if you approve every step that names no request. Otherwise it waits for your next send."
 
 
 class PlanBody(Body):
@@ -70,7 +73,15 @@ class PlanBody(Body):
 
     def _list(self) -> None:
         paused, steps = self._paused, self._paused.plan.steps if self._paused else ()
-        self.cards.set_cards(len(steps), lambda at: self._card(at, steps[at]), max(0, self.cards.current))
+        unplanned = unplanned_asks(paused.plan, [*self._asks.values()]) if paused else []
+        has_loose_steps = any(each.for_id not in self._asks for each in steps)
+
+        def card(at: int) -> Card:
+            if at < len(steps):
+                return self._card(at, steps[at])
+            return _unplanned_card(unplanned[at - len(steps)], has_loose_steps=has_loose_steps)
+
+        self.cards.set_cards(len(steps) + len(unplanned), card, max(0, self.cards.current))
         counts = Counter(made.decision if (made := self._decisions.get(each.plan_step_id)) else None for each in steps)
         if counts["modify_step"]:
             name, effect = "Send back to replan", "It plans again, and you see the new plan before anything is edited."
@@ -87,7 +98,8 @@ class PlanBody(Body):
             name, effect = "Close the plan", "No step is left, so nothing is sent."
         message = shortened(paused.dispatch.answered.message, 300) if paused and paused.dispatch.answered else ""
         said = f" It says: {message}" * bool(message)
-        self.headline.setText(f"{paused.name} proposes {counted(len(steps), 'step')}.{said}" if paused else "")
+        left = f", and none for {len(unplanned):,} of your requests" * bool(unplanned and not has_loose_steps)
+        self.headline.setText(f"{paused.name} proposes {counted(len(steps), 'step')}{left}.{said}" if paused else "")
         self.effect.setText(effect + f" {_DEFERRED}" * bool(counts["defer_step"]) if paused else "")
         self._send.setText(name)
         for each in (self._send, self._reject):
@@ -126,7 +138,11 @@ class PlanBody(Body):
 
     def _go_to(self, at: int) -> None:
         paused, context = self._paused, self.context
-        if paused and (asked := self._asks.get(paused.plan.steps[at].for_id or "")) and asked.anchor:
+        if paused is None:
+            return
+        for_steps = (self._asks.get(each.for_id or "") for each in paused.plan.steps)
+        asked = [*for_steps, *unplanned_asks(paused.plan, [*self._asks.values()])][at]
+        if asked and asked.anchor:
             context.bench.run(
                 lambda review: anchor_now(review, paused.dispatch, asked.anchor),
                 lambda anchor: context.stage.go_to(anchor.start) if anchor and context.can_annotate() else None,
@@ -152,6 +168,12 @@ class PlanBody(Body):
 
     def _submit(self, operation: Callable[[Review], object], said: str) -> None:
         self.attempt(operation, partial(self.context.said.emit, said))
+
+
+def _unplanned_card(asked: Asked, *, has_loose_steps: bool) -> Card:
+    standing, fate = ("No step names this", _MAYBE_PLANNED) if has_loose_steps else ("Not planned", _UNPLANNED)
+    heading = [Run(f"{standing}  ", "small bold", palette.CAUTION), byline(asked.anchor.place if asked.anchor else "")]
+    return Card([heading, [Run(_origin(asked))], [Run(fate, "small italic", palette.MUTED)]], palette.CAUTION)
 
 
 def _origin(asked: Asked | None) -> str:
