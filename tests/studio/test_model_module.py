@@ -529,3 +529,17 @@ def test_a_real_local_server_speaks_the_protocol(expected):
     answer = run(settings, ask(), expected=expected, report=progress.append)
     print(expected, progress, answer.model_dump_json(exclude_defaults=True))
     assert answer.claims or answer.plan or answer.evaluation or answer.stages or answer.message
+
+
+@pytest.mark.parametrize("memo", ["The sum in clause 200 must be doubled.", "The liability cap must be doubled."])
+def test_a_stage_is_sent_the_paragraphs_that_an_earlier_answer_is_about(server, memo):
+    content = draft("1. This draft is little changed.", *CLAUSES[1:], *FILLER, "200. Liability is capped at $5.")
+    run(
+        server.settings(context_tokens=4096),
+        ask("Revise the draft in the light of the research, changing as little as will do."),
+        content=content,
+        conversation=[Turn(speaker="module", text=memo)],
+        package={"prior_stage_responses": [{"stage_number": 1}]},
+    )
+    (sent,) = server.requests
+    assert 200 in sent.paragraphs and memo in sent.user

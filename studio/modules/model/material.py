@@ -37,6 +37,8 @@ class Material:
             for turn in job.parcel.conversation
             for text in _paragraphs(turn.text)
         ]
+        is_stage = bool(job.parcel.package.get("prior_stage_responses"))
+        self.prior_answers = "\n".join(each.text for each in job.parcel.conversation) if is_stage else ""
         self.passages: list[Passage] = []
         self.unreadable: list[str] = []
         for name, data in _sources(job):

@@ -74,8 +74,13 @@ class Divider:
         is_sweeping = named is None or self._reach == "all" or request.asked.intent == "format" or not request.asked.id
         if self._finder is None or (is_sweeping and self._reach != "matches"):
             return everything
-        best = self._finder.best(request.asked) or (sorted(everything) if self._reach == "matches" else [])
-        return set(next(self._runs(best, (self._room - request.tokens) // 2), everything))
+        # A stage's instruction is often boilerplate, and it is the earlier answers that say where to look.
+        mentioned = self._finder.mentioned(self._material.prior_answers)
+        best = list(
+            dict.fromkeys([*sorted(mentioned), *self._finder.best(request.asked.text, self._material.prior_answers)])
+        )
+        best = best or (sorted(everything) if self._reach == "matches" else [])
+        return mentioned | set(next(self._runs(best, (self._room - request.tokens) // 2), everything))
 
     def _can_join(self, group: Portion, request: Request, wanted: set[int]) -> bool:
         requests = [*group.requests, request]

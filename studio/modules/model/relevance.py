@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain, zip_longest
 from math import log
 
 from studio.content import Content, Range
@@ -56,21 +57,27 @@ class Finder:
 
     def named(self, asked: Asked) -> set[int] | None:
         """Those that it is anchored in, cites or quotes. None if it says that it is about the whole document."""
-        cited = {n for where in self._cited(asked.text) for n in self._within(where)}
+        cited = self._cited_paragraphs(asked.text)
         if not cited and is_lawyers(asked) and _SWEEPING.search(asked.text):
             return None
         found = cited
         if (anchor := asked.anchor) and anchor.attached:
             found |= set(self._within((anchor.start, anchor.end)))
-        quotes = [double or single for double, single in _QUOTATION.findall(asked.text)]
-        for quote in map(_plain, [anchor.quote, *quotes] if anchor and not anchor.attached else quotes):
-            copies = {n for n, text in self._plain_texts.items() if quote and quote in text}
+        quotes = _quotations(asked.text)
+        for copies in map(self._copies, [anchor.quote, *quotes] if anchor and not anchor.attached else quotes):
             if not found or len(copies) <= _FEW_COPIES:  # Common words, beside a known place, are new wording.
                 found |= copies
         return None if not found and is_lawyers(asked) and _SWEEPING_IF_UNPLACED.search(asked.text) else found
 
-    def best(self, asked: Asked) -> list[int]:
-        return self._matcher.ranked(asked.text)[:_BEST_MATCHES]
+    def mentioned(self, text: str) -> set[int]:
+        """Those that a memo cites or quotes. Words that are in many paragraphs point to none."""
+        quoted = (each for each in map(self._copies, _quotations(text)) if len(each) <= _FEW_COPIES)
+        return self._cited_paragraphs(text).union(*quoted)
+
+    def best(self, *texts: str) -> list[int]:
+        """Each text's matches in turn, so that a long one does not crowd out a short one."""
+        in_turn = chain.from_iterable(zip_longest(*map(self._matcher.ranked, texts)))
+        return list(dict.fromkeys(n for n in in_turn if n is not None))[:_BEST_MATCHES]
 
     def definitions(self, texts: Iterable[str]) -> dict[str, list[int]]:
         """Of the terms that some texts use, the most used first."""
@@ -103,6 +110,13 @@ class Finder:
     def _plain_texts(self) -> dict[int, str]:
         return {n: _plain(text) for n, text in self._texts.items()}
 
+    def _copies(self, quote: str) -> set[int]:
+        words = _plain(quote)
+        return {n for n, text in self._plain_texts.items() if words and words in text}
+
+    def _cited_paragraphs(self, text: str) -> set[int]:
+        return {n for where in self._cited(text) for n in self._within(where)}
+
     def _within(self, where: Range) -> list[int]:
         first, last = self._content.index_at(where[0]), self._content.index_at(max(where[0], where[1] - 1))
         return [n for n in range(first + 1, last + 2) if n in self._texts]
@@ -131,6 +145,10 @@ class Finder:
                     break
                 last = paragraph
             yield heading.start, last.end
+
+
+def _quotations(text: str) -> list[str]:
+    return [double or single for double, single in _QUOTATION.findall(text)]
 
 
 def _stems(text: str) -> set[str]:
