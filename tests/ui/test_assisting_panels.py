@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from studio.records.ports import REVISOR
-from tests.support.documents import span
+from tests.support.documents import docx, span
 from tests.support.gate import CONTRACT, send
 from tests.support.modules import program, requests_to
 
@@ -195,3 +195,20 @@ def test_an_instruction_with_no_step_is_shown_as_not_planned(desk, home):
     desk.press("Reject the plan")
     desk.press("Reject")
     assert [each.body for each in desk.context.snapshot.notes] == ["Move to Texas"]
+
+
+def test_step_decisions_and_an_unsent_question_wait_in_their_own_review(desk, home):
+    program(home, "regular_agent", "answer()", "Ada")
+    plan = plan_for(desk, "builtin", 'Replace "30 days" with "45 days"\nReplace "Ohio" with "Texas"')
+    desk.press("Drop")
+    agent, first = shown(desk, "agent"), desk.context.state.id
+    desk.pick(agent.to, "Built-in Revisor (rule-based)")
+    agent.text.setPlainText("A long question")
+    desk.press("‹ Inbox")
+    desk.open_bytes(docx("Another matter"))
+    assert shown(desk, "agent").text.toPlainText() == ""
+    desk.bench.open_review(first)
+    desk.settle()
+    assert (shown(desk, "agent").text.toPlainText(), agent.to.currentData()) == ("A long question", "builtin")
+    desk.press("Review the plan")
+    assert "Dropped" in plan.cards.card(0).text

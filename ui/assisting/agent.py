@@ -28,6 +28,7 @@ class AgentBody(Conversing):
         super().__init__(context, "agent", CardList("Conversation"))
         self._modules: dict[str, Destination] = {}
         self._names: dict[str, str] = {}
+        self._addressees: dict[str, str] = {}  # By review, so that an unsent question keeps its receiver.
         self._is_afresh = False
         self.to = choice_of("Whom to ask", {})
         self.to.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -55,6 +56,7 @@ class AgentBody(Conversing):
         self.refresh()
 
     def refresh(self) -> None:
+        self.recall_unsent()
         self._offer()
         context, module_id = self.context, self.to.currentData()
         shown, cards = transcript(context.state, module_id), list[Card]()
@@ -64,6 +66,7 @@ class AgentBody(Conversing):
             cards += [self.question_card(each, *remarks), self.answer_card(each)]
         self.show_cards(shown, cards)
         if module_id:
+            self._addressees[context.state.id] = module_id
             chat = chat_with(
                 context.state, context.bench.folder, module_id, self._usual_purpose, afresh=self._is_afresh
             )
@@ -89,7 +92,8 @@ class AgentBody(Conversing):
         names = {key: each.name + " (rule-based)" * (each.kind == "builtin") for key, each in self._modules.items()}
         names |= {each.module_id: f"{each.name} (disconnected)" for each in earlier if each.module_id not in names}
         if names != self._names:
-            wanted, self._names = self.to.currentData() or (earlier[-1].module_id if earlier else None), names
+            chosen = self.to.currentData() or self._addressees.get(self.context.state.id)
+            wanted, self._names = chosen or (earlier[-1].module_id if earlier else None), names
             self.to.clear()
             for key, name in names.items():
                 self.to.addItem(name, key)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QFrame
 
 from studio.anchors import anchor_at
@@ -37,6 +38,8 @@ class Conversing(Body):
         super().__init__(context, cards)
         self._panel, self._newest = panel, ""
         self._shown: list[tuple[str, list[str]]] = []
+        self._review_id = ""  # That the words in the box are about.
+        self._unsent: dict[str, str] = {}  # By review.
         self.about, self.leaving = Line(role="strong"), Label(role="muted", wrap=True)
         self.text = text_box("Your question", 62)
         self.setFocusProxy(self.text)
@@ -51,8 +54,16 @@ class Conversing(Body):
 
     def forget(self) -> None:
         super().forget()
+        if self._review_id:
+            self._unsent[self._review_id] = self.text.toPlainText()
         self.text.clear()
-        self._shown, self._newest = [], ""
+        self._shown, self._newest, self._review_id = [], "", ""
+
+    def recall_unsent(self) -> None:
+        if not self._review_id:
+            self._review_id = self.context.state.id
+            self.text.setPlainText(self._unsent.pop(self._review_id, ""))
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
 
     def asking_box(self, buttons: Item, send: Callable[[], object]) -> QFrame:
         for keys in ("Ctrl+Return", "Ctrl+Enter"):

@@ -40,6 +40,7 @@ class PlanBody(Body):
         self._paused: PausedPlan | None = None
         self._asks: dict[str, Asked] = {}
         self._decisions: dict[str, StepDisposition] = {}
+        self._decisions_by_plan: dict[str, dict[str, StepDisposition]] = {}  # They outlast a visit to the Inbox.
         self.headline, self.effect = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self._reject = button("Reject the plan", self._ask_to_reject, "danger", small=True)
         self._send = button("", self._confirm, "primary", small=True)
@@ -55,6 +56,7 @@ class PlanBody(Body):
         if (paused and paused.id) != (self._paused and self._paused.id):
             self.forget()
             if paused:
+                self._decisions = self._decisions_by_plan.setdefault(paused.id, {})
                 self.context.bench.run(
                     lambda review: parcel_of(review, paused.dispatch).asks, partial(self._take_asks, paused.id)
                 )

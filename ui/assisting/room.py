@@ -36,6 +36,7 @@ class RoomBody(Conversing):
         layout.setStretch(1, 1)
 
     def refresh(self) -> None:
+        self.recall_unsent()
         self._offer()
         shown, cards = exchanges(self.context.state, IN_ROOM), list[Card]()
         for at, each in enumerate(shown):
