@@ -10,6 +10,7 @@ from studio.files import read_file
 from studio.gate.plan import why_missing
 from studio.records.destinations import SAVED_FILE
 from studio.records.findings import EvaluationFinding, FindingDispositionKind
+from studio.records.ports import COMMENTS, ReviewTerminalAction
 from studio.review import findings, notes
 from studio.review.placed import OUTSTANDING, Finding
 from studio.review.review import Review, printable
@@ -30,6 +31,7 @@ _KINDS: dict[str, FindingDispositionKind] = {
     "defer_finding": "defer_finding",
     "repair_finding": "send_to_repair",
 }
+_FIXING: tuple[ReviewTerminalAction, ...] = ("send_comments_revisions", "send_to_revisor")
 MORE = (
     ("apply_fix", "finding_is_fixed", "repair_finding", "fix_with_agent"),
     ("contest_finding", "reword_finding", "defer_finding"),
@@ -50,16 +52,16 @@ class FindingActions:
             self._bind(command, partial(self._begin, kind))
         self._bind("apply_fix", self._apply_fix, lambda finding: context.can_edit() and findings.has_fix(finding))
         self._bind("note_on_finding", self._note)
-        self._bind(
-            "fix_with_agent",
-            lambda finding: gate_actions.begin(context, "send_comments_revisions", finding.id),
-            lambda finding: finding.state in OUTSTANDING and not why_missing(context.state, "send_comments_revisions"),
-        )
+        self._bind("fix_with_agent", self._send, lambda finding: finding.state in OUTSTANDING and bool(self._ways_out))
         bind = context.commands.bind
         bind("why_finding", self._explain, lambda: context.is_open() and current() is not None)
         bind("import_findings", self._choose_file, context.can_annotate)
         for command, dry_run in (("trial_recheck", True), ("reevaluate", False)):
             bind(command, partial(self._recheck, dry_run), context.can_annotate)
+
+    @property
+    def _ways_out(self) -> list[ReviewTerminalAction]:
+        return [each for each in _FIXING if not why_missing(self._context.state, each)]
 
     def _bind(
         self, command: str, act: Callable[[Finding], object], allowed: Callable[[Finding], bool] = lambda _: True
@@ -104,6 +106,14 @@ class FindingActions:
             lambda review: findings.apply_fix(review, finding.id, revision=revision),
             lambda _: self._context.said.emit("The fix is in the text, as your tracked change."),
         )
+
+    def _send(self, finding: Finding) -> None:
+        """To an agent if one is connected. There is always a Revisor, if only the built-in one."""
+        from studio.gate.routing import destinations  # Left out of starting up.
+
+        context, ways = self._context, self._ways_out
+        has_agent = any(COMMENTS in each.routes for each in destinations(context.state, context.bench.folder))
+        gate_actions.begin(context, ways[0] if has_agent else ways[-1], finding.id)
 
     def _note(self, finding: Finding) -> None:
         anchor = finding.anchor if finding.start >= 0 else None

@@ -8,6 +8,7 @@ import pytest
 from native.formats import open_artifact
 from studio.gate.verification import store_faults
 from studio.modules.inbox import inbox_of
+from studio.review.evaluations import Sender, take_result
 from studio.review.sources import Offered
 from studio.store.store import Store, ref_of
 from tests.support import gate
@@ -259,3 +260,21 @@ def test_trace_9_research_revise_and_evaluate_run_in_stages(studio, submit, home
     (found,) = studio.context.snapshot.placed.findings
     assert found.anchor.attached
     assert [SECRET in json.dumps(request) for each in modules for request in requests_to(each)] == [False] * 3
+
+
+@pytest.mark.parametrize("has_agent", [False, True])
+def test_one_finding_can_be_fixed_by_a_revisor(studio, home, has_agent):
+    if has_agent:
+        gate.connect(home, "research_module")
+    studio.open_bytes(gate.CONTRACT)
+    found = gate.result(gate.finding("30 days", "Too long", suggested_fix="14 days"), gate.finding("Ohio", "Too far"))
+    studio.bench.run(lambda review: take_result(review, found, Sender("evaluator", "Eve")))
+    studio.settle()
+    decide_finding(studio, "Too far", "confirm_finding")
+    decide_finding(studio, "Too long", "fix_with_agent")
+    if has_agent:
+        studio.press("Have a Revisor fix it instead")
+    assert len(studio.dialog().plan().finding_ids) == 1
+    studio.press("Send to Revisor")
+    studio.until(lambda: "draft is back" in studio.banners())
+    assert "1 edit" in studio.banners()

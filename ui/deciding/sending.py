@@ -1,16 +1,18 @@
 """The sheets for sending work out: to the Revisor, to another module, or to an evaluator."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from studio.gate.plan import Plan
+from studio.gate.plan import Plan, why_missing
 from studio.modules.roles import BUILT_IN
 from studio.records.packages import EvaluatorAction, RepairStrategy
 from studio.records.ports import COMMENTS, DECISIONS, REVISOR, OutputPort, ReviewTerminalAction
 from ui.context import Context, Remembered
 from ui.deciding.base import SheetDialog
 from ui.deciding.fields import AlsoDecisions, DestinationChoice, EditSummary, Picker
-from ui.widgets import STRETCH, Label, choice_of, column, frame, row, text_box
+from ui.widgets import STRETCH, Item, Label, button, choice_of, column, frame, row, text_box
 
 _STRATEGIES: dict[RepairStrategy | None, str] = {
     None: "As the request suggests",
@@ -79,8 +81,8 @@ class Request(QWidget):
 
 
 class SendDialog(SheetDialog):
-    def __init__(self, context: Context, action: ReviewTerminalAction, finding_id: str = "") -> None:
-        """With a finding, it asks for that one to be fixed."""
+    def __init__(self, context: Context, action: ReviewTerminalAction, finding_id: str = "", words: str = "") -> None:
+        """With a finding, it asks for that one to be fixed, and its instruction starts as `words`."""
         is_revision = action == "send_to_revisor"
         title = (
             "Send to the Revisor"
@@ -90,9 +92,9 @@ class SendDialog(SheetDialog):
             else "Send comments"
         )
         super().__init__(context, action, title)
-        self._purpose = "fix_finding" if finding_id else "general"
+        self._purpose = "fix_finding" if finding_id and not is_revision else "general"
         earlier = (
-            Remembered(Plan(action=action, finding_ids=(finding_id,), with_sources=True))
+            Remembered(Plan(action=action, finding_ids=(finding_id,), instruction=words, with_sources=True))
             if finding_id
             else self.earlier
         )
@@ -102,12 +104,21 @@ class SendDialog(SheetDialog):
         )
         for part in (self.request, self.decisions):
             part.changed.connect(self.redraft)
-        self.begin(self.request, self.decisions, confirm="Send to Revisor" if is_revision else "Send")
+        options: list[Item] = [self.request, self.decisions]
+        if self._purpose == "fix_finding" and not why_missing(context.state, "send_to_revisor"):
+            instead = button("Have a Revisor fix it instead", partial(self._turn_to_revisor, finding_id), "inline")
+            options.append(row(instead, STRETCH))
+        self.begin(*options, confirm="Send to Revisor" if is_revision else "Send")
         self.request.setFocus()
 
     def plan(self) -> Plan:
         to = self.request.to.route | self.decisions.route
         return Plan.model_validate({"action": self.action, "to": to, "purpose": self._purpose, **self.request.fields})
+
+    def _turn_to_revisor(self, finding_id: str) -> None:
+        words = self.request.instruction.toPlainText()
+        self.done(self.DialogCode.Rejected)
+        SendDialog(self.context, "send_to_revisor", finding_id, words).open()
 
 
 class SubmitDialog(SheetDialog):
