@@ -38,7 +38,7 @@ class DeskFooter(QFrame):
         state = self._context.state
         for name, each in self._buttons.items():
             action = COMMANDS[name]
-            is_useful = name != "submit_decisions" or bool(state.evaluations.findings)
+            is_useful = name != "submit_decisions" or bool(state.findings)
             each.setVisible(not state.sealed and is_useful and not why_missing(state, action))
             is_default = BUTTONS[action] == state.standing.terms.gate.default_button
             set_role(each, "primary" if is_default else _ROLES.get(name, ""))

@@ -100,7 +100,7 @@ def about_findings(material: Material) -> Iterator[SheetLine]:
 def stale_findings(placed: Placed) -> list[Finding]:
     """Those that only an evaluator can bring up to date."""
     live = (each for each in placed.findings if each.state not in (*OVERRIDDEN, "resolved"))
-    return [each for each in live if each.state == "addressed" or placed.is_stale(each)]
+    return [each for each in live if each.state == "addressed" or placed.is_outdated(each)]
 
 
 def _before_approval(placed: Placed) -> Iterator[SheetLine]:
@@ -123,7 +123,7 @@ def _before_approval(placed: Placed) -> Iterator[SheetLine]:
         if found:
             noun = "finding" + "s" * (len(found) > 1) + (" are" if len(found) > 1 else " is") * text.endswith("open.")
             yield line("warning", text.format(f"{len(found):,}", noun), "findings", found[0].start)
-    for evaluator in sorted(placed.state.evaluations.failing):
+    for evaluator in sorted(placed.state.failing):
         yield line("warning", f"{evaluator} failed this document.", "findings")
 
 

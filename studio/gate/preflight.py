@@ -77,7 +77,7 @@ def prepare(review: Review, plan: Plan, products: Products, editor_warnings: Seq
     findings = material.placed.findings
     triggers: dict[RationaleRequirementTrigger, object] = {
         "approve_with_unresolved_required_findings": any(each.stands_in_the_way for each in findings),
-        "override_evaluator_fail": state.evaluations.failing,
+        "override_evaluator_fail": state.failing,
     }
     needs_reason = tuple(trigger for trigger, holds in triggers.items() if holds and approving)
     is_overridden = any(each.record.is_required and each.state in OVERRIDDEN for each in findings)

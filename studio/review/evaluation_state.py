@@ -21,12 +21,14 @@ class Raised(NamedTuple):
     sender: str
     whole_hash: str  # Of all the wording that was evaluated.
     is_resolved: bool = False  # By its evaluator.
+    draft: int | None = None  # The version of a module's draft, if it was found only there.
 
 
 @dataclass(frozen=True)
 class Evaluations:
     findings: Mapping[str, Raised] = field(default_factory=dict)
     failing: frozenset[str] = frozenset()  # The evaluators whose latest verdict is a fail.
+    failed_drafts: frozenset[tuple[str, int]] = frozenset()  # The same for drafts, each with the draft's version.
     latest_ref: StorageRef | None = None
     revision: int = 0  # Of the document, at the latest evaluation.
     checkpoints_since: int = 0  # Of the lawyer's own edits.
@@ -68,12 +70,19 @@ class Evaluations:
         findings |= {key: findings[key]._replace(is_resolved=True) for key in result.resolved}
         for each in result.assessments:
             earlier = findings.get(each.finding.finding_id)
-            findings[each.finding.finding_id] = Raised(
-                each, earlier.sender if earlier else result.sender, result.whole_hash
-            )
-        failing = self.failing | {result.evaluator} if result.verdict == "fail" else self.failing
-        taken = replace(self, findings=findings, failing=failing, latest_ref=result.result_ref, dry_run=None)
-        if not result.is_current:
-            return taken
-        failing -= {result.evaluator} if result.verdict == "pass" else set()
-        return replace(taken, failing=failing, revision=revision, checkpoints_since=0)
+            is_in_document = earlier is not None and earlier.draft is None and not earlier.is_resolved
+            sender, draft = earlier.sender if earlier else result.sender, None if is_in_document else result.draft
+            findings[each.finding.finding_id] = Raised(each, sender, result.whole_hash, draft=draft)
+        taken = replace(self._with_verdict(result), findings=findings, latest_ref=result.result_ref, dry_run=None)
+        return replace(taken, revision=revision, checkpoints_since=0) if result.is_current else taken
+
+    def _with_verdict(self, result: Evaluated) -> "Evaluations":
+        name = result.evaluator
+        if result.verdict == "fail" and result.draft:
+            return replace(self, failed_drafts=self.failed_drafts | {(name, result.draft)})
+        if result.verdict == "fail":
+            return replace(self, failing=self.failing | {name})
+        if result.verdict == "pass" and result.is_current:
+            others = frozenset(each for each in self.failed_drafts if each[0] != name)
+            return replace(self, failing=self.failing - {name}, failed_drafts=others)
+        return self

@@ -86,11 +86,17 @@ def take_result(review: Review, result: EvaluationResult, sender: Sender) -> Eva
         assessments=assessments,
         anchors=anchors,
         resolved=tuple(resolved),
+        draft=None if is_current else _draft_with(state, seen_ref),
     )
     outcome = counted(len(findings), "finding") + f", {len(resolved):,} resolved" * bool(resolved)
     actor = review.actor if sender.id == SAVED_FILE else LifecycleActorEnvelope(kind="module", name=sender.name)
     review.log.append([Entry(evaluated, f"{'Recheck by ' * is_dry}{evaluator}: {outcome}", actor)], attachments)
     return evaluated
+
+
+def _draft_with(state: ReviewState, ref: StorageRef | None) -> int | None:
+    drafts = (each for each in reversed(state.versions) if each.set_aside and each.actor.kind == "module")
+    return next((each.number for each in drafts if each.ref == ref and not state.is_taken(each.number)), None)
 
 
 def _as_evaluated(review: Review, ref: StorageRef | None) -> Placed:

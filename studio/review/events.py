@@ -151,6 +151,7 @@ class Evaluated(Model):
     assessments: tuple[Assessment, ...] = ()
     anchors: dict[str, TextAnchor] = Field(default_factory=dict)
     resolved: tuple[str, ...] = ()
+    draft: int | None = None  # The version that it saw, if that was a module's draft and not in the document.
 
 
 class ContextItem(Model):
@@ -301,6 +302,7 @@ class StageReturned(Model):
     response: StageResponsePackage
     finding_ids: tuple[str, ...] = ()
     anchors: dict[str, TextAnchor] = Field(default_factory=dict)  # Of findings on words that only a draft has.
+    verdict: Literal["pass", "fail"] | None = None
 
 
 class SequenceStepped(Model):

@@ -82,7 +82,7 @@ class Placed:
     @cached_property
     def findings(self) -> list[Finding]:
         """In reading order."""
-        raised, rulings = self.state.evaluations.findings, self.state.margins.rulings
+        raised, rulings = self.state.findings, self.state.margins.rulings
         anchors = self.anchors(each.assessment.key for each in raised.values())
         found = (_finding(each, anchors.get(each.assessment.key), rulings.get(key)) for key, each in raised.items())
         return sorted(map(self._reopened_if_unfixed, found), key=lambda each: each.start)
@@ -99,6 +99,14 @@ class Placed:
         return (
             finding.state != "resolved" and self.wording_hash(finding.anchor) != finding.raised.assessment.wording_hash
         )
+
+    def waiting_draft(self, finding: Finding) -> int | None:
+        """The version that it was found in, while that is not in the document. Its wording differs for that reason."""
+        draft = finding.raised.draft
+        return draft if draft and self.state.successor_of(draft) in self.state.unseen_versions else None
+
+    def is_outdated(self, finding: Finding) -> bool:
+        return self.is_stale(finding) and not self.waiting_draft(finding)
 
     def is_edited_since(self, finding: Finding) -> bool:
         """Anywhere, since a fault can be mended far from where it shows."""

@@ -59,6 +59,13 @@ class Progress:
         number = self.number + (self.number in self.completed)
         return number if number <= len(self.record.stages) else None
 
+    @property
+    def failing(self) -> list[str]:
+        """The names of the modules whose last verdict in it is a fail."""
+        returns = ((self.started.names[number - 1], run.returned) for number, run in self.runs.items())
+        verdicts = {name: each.verdict for name, each in returns if each and each.verdict}
+        return [name for name, verdict in verdicts.items() if verdict == "fail"]
+
     def stage(self, number: int) -> ReviewActionStage:
         return self.record.stages[number - 1]
 

@@ -12,7 +12,7 @@ from studio.records.ports import APPROVALS
 from studio.records.session import ReviewStudioSessionState
 from studio.records.versions import ArtifactCheckpointRecord
 from studio.review.dispatches import Dispatches
-from studio.review.evaluation_state import Evaluations
+from studio.review.evaluation_state import Evaluations, Raised
 from studio.review.events import (
     Answered,
     Arrival,
@@ -210,6 +210,26 @@ class ReviewState(Journalled):
     def is_taken(self, number: int) -> bool:
         return any(each.created.settles == number for each in self.versions)
 
+    def successor_of(self, draft: int) -> int:
+        """The later stage's draft that has taken its place, or else itself."""
+        settled = self.settled.get(str(draft))
+        return self.successor_of(int(settled.outcome)) if settled and settled.type == "draft_superseded" else draft
+
+    def is_discarded(self, draft: int) -> bool:
+        settled = self.settled.get(str(last := self.successor_of(draft)))
+        return settled is not None and settled.type == "draft_discarded" and not self.is_taken(last)
+
+    @property
+    def findings(self) -> dict[str, Raised]:
+        """Without those that went with a discarded draft."""
+        return {key: each for key, each in self.evaluations.findings.items() if self._stands(each)}
+
+    @property
+    def failing(self) -> frozenset[str]:
+        """The evaluators whose latest verdict is a fail, unless that was on a draft since discarded."""
+        on_drafts = {name for name, draft in self.evaluations.failed_drafts if not self.is_discarded(draft)}
+        return self.evaluations.failing | on_drafts
+
     def source_of(self, version: Version) -> Version:
         """The version that an output was made from. Any other is its own."""
         return self.versions[version.follows - 1] if version.is_output else version
@@ -293,11 +313,17 @@ class ReviewState(Journalled):
             return "assist_running"
         if any(each.type == "revalidation_requested" for each in self.evaluations.awaited.values()):
             return "revalidation_running"
-        if self.evaluations.findings and self.evaluations.revision != self.document_revision:
+        if self.evaluations.revision != self.document_revision and self._has_findings():
             return "revalidation_required"
         if self.journal:
             return "dirty_user_edit"
         return "reviewing" if self.standing.is_begun else "opened"
+
+    def _has_findings(self) -> bool:
+        return any(map(self._stands, self.evaluations.findings.values()))
+
+    def _stands(self, raised: Raised) -> bool:
+        return not (raised.draft and self.is_discarded(raised.draft))
 
     def _add_version(self, event: Event, created: VersionCreated) -> None:
         number = len(self.versions) + 1

@@ -89,6 +89,7 @@ def _record_response(
         response=response,
         finding_ids=tuple(each.finding.finding_id for each in evaluated.assessments) if evaluated else (),
         anchors=drafts.detached(review, evaluated, sent.version) if evaluated and sent else {},
+        verdict=evaluated.verdict if evaluated else None,
     )
     review.record(returned, f"Completed stage {progress.number}", wrapping.attachments)
     if draft and sent and sent.version in state.unseen_versions and sent.version != draft.number:

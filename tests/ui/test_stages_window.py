@@ -1,9 +1,11 @@
 """Building and steering a sequence by the window's own buttons."""
 
+from studio.modules import taking
 from studio.stages import templates
-from tests.support.gate import CONTRACT, connect, received
+from tests.support import gate
+from tests.support.gate import CONTRACT, connect, finding, received
 from tests.support.modules import program, requests_to
-from tests.support.stages import MEMO
+from tests.support.stages import MEMO, begin, evaluating, revising, step
 
 
 def new_sequence(studio):
@@ -56,3 +58,33 @@ def test_a_sequence_needs_consent_and_is_tried_again_paused_and_cancelled(studio
     studio.press("Cancel the sequence")
     standings = [each.splitlines()[0].partition(" · ")[2] for each in studio.tab(studio.desk.modules["stages"])]
     assert (standings, len(requests_to(researcher)), len(received(revisor))) == (["done", "cancelled", "not run"], 2, 1)
+
+
+def judged_draft(studio, home):
+    revisor = program(home, "revisor", revising(("30 days", "two weeks")))
+    evaluator = program(home, "evaluator", evaluating(finding("two weeks", "Use days"), verdict="fail"), "Eve")
+    studio.open_bytes(CONTRACT)
+    studio.bench.run(lambda review: begin(review, step(revisor), step(evaluator)))
+    studio.until(lambda: "sequence finished" in studio.banners())
+
+
+def test_a_failing_verdict_is_on_its_card_and_the_banner_and_its_finding_is_not_stale(studio, home):
+    judged_draft(studio, home)
+    assert "The verdict of Eve was a fail" in studio.banners()
+    assert "verdict: fail" in studio.tab(studio.desk.modules["stages"])[1]
+    (card,) = studio.tab(studio.desk.findings)
+    assert "Stale" not in card and "not yet in your document" in card
+
+
+def test_findings_and_a_verdict_go_with_a_discarded_draft(studio, home):
+    judged_draft(studio, home)
+    warnings = []
+
+    def look(review):
+        lines = gate.sheet(review, "approve_continue").lines
+        warnings.append([each.text for each in lines if "finding" in each.text or "failed" in each.text])
+
+    for operation in (look, lambda review: taking.discard(review, review.state.drafts[0]), look):
+        studio.bench.run(operation)
+    studio.settle()
+    assert ([len(each) for each in warnings], studio.context.snapshot.placed.findings) == ([2, 0], [])

@@ -105,7 +105,7 @@ class RecheckDialog(Dialog):
 class TrialDialog(Dialog):
     def __init__(self, context: Context, trial: Evaluated) -> None:
         super().__init__(context.view, f"What {trial.evaluator} would find now")
-        known = context.state.evaluations.findings
+        known = context.state.findings
         rows = [
             ("Still found" if each.finding.finding_id in known else "New", each.finding) for each in trial.assessments
         ]

@@ -40,7 +40,7 @@ def margin_card(finding: Finding, placed: Placed, actions: Sequence[Action], *, 
         [Run(f"Finding · {finding.record.severity}  ", "small bold", _colour(finding))],
         finding.record.message,
     )
-    status = byline(_STATES[finding.state], "stale" * placed.is_stale(finding))
+    status = byline(_STATES[finding.state], "stale" * placed.is_outdated(finding))
     lines = (
         [[*heading, Run(shortened(message, 22), "small")]]
         if brief
@@ -89,7 +89,9 @@ def _subject(finding: Finding) -> list[Run]:
 
 
 def _doubts(finding: Finding, placed: Placed) -> list[str]:
-    doubts = ["Stale: the wording has changed since its evaluator saw it."] * placed.is_stale(finding)
+    doubts = ["Stale: the wording has changed since its evaluator saw it."] * placed.is_outdated(finding)
+    if draft := placed.waiting_draft(finding):
+        doubts.append(f"Found in the draft in version {draft}, which is not yet in your document.")
     if trial := placed.state.evaluations.dry_run:
         doubts += ["The trial recheck no longer finds it."] * (finding.id in trial.resolved)
         doubts += ["The trial recheck still finds it."] * any(

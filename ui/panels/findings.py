@@ -105,7 +105,7 @@ class FindingsPanel(QWidget):
         for finding, (position, _) in self._near(start, end):
             if (placed := self._placed) and (finding.state in OUTSTANDING or finding.id == self._current_id):
                 card = partial(self._margin_card, finding, placed)
-                key = finding.raised.assessment.key, finding.state, finding.record.message, placed.is_stale(finding)
+                key = finding.raised.assessment.key, finding.state, finding.record.message, placed.is_outdated(finding)
                 yield Remark(
                     key, position, False, finding.id == self._current_id, card, partial(self._pick, finding.id)
                 )

@@ -61,7 +61,7 @@ def stage_card(context: Context, progress: Progress, number: int) -> Card:
         actions = _reading(context, dispatch, "Read memo")
         if answered.version:
             actions.insert(0, ("Receipt", partial(context.draft_wanted.emit, answered.version)))
-        if run.returned.finding_ids:
+        if context.state.findings.keys() & run.returned.finding_ids:
             actions.insert(0, ("Findings", partial(context.link_followed.emit, "findings", -1)))
         if progress.is_live and number == progress.number:
             actions.append(("Run again", partial(run_stage, context, progress, number)))
@@ -70,7 +70,9 @@ def stage_card(context: Context, progress: Progress, number: int) -> Card:
             _about_findings(context.state, run.request.stage.version if run.request.stage else 0, run.returned),
             shortened(answered.message, _GLIMPSE),
         ]
-        return card("done", palette.SUCCESS, said, actions)
+        verdict = run.returned.verdict
+        colour = palette.DANGER if verdict == "fail" else palette.SUCCESS
+        return card(f"done, verdict: {verdict}" if verdict else "done", colour, said, actions)
     if dispatch.status == "withdrawn":
         return card("cancelled", palette.MUTED, [], [])
     standing, colour = ("failed", palette.DANGER) if dispatch.problem else ("under way", palette.ACCENT)

@@ -31,4 +31,5 @@ def about_stages(context: Context) -> Iterator[Notice]:
     elif status == "paused_for_review":
         yield Notice("caution", text, [*way_on(context, progress), *actions])
     elif status == "completed":
-        yield Notice("notice", f"{text} The decision is yours.", actions, progress.record.sequence_id)
+        text, key = f"{text} The decision is yours.", progress.record.sequence_id
+        yield Notice("caution" if progress.failing else "notice", text, actions, key)

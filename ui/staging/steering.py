@@ -5,6 +5,7 @@ from functools import partial
 
 from studio.review.review import Review
 from studio.review.sequences import Progress
+from studio.wording import listed
 from ui.card_layout import Action
 from ui.context import Context
 from ui.module_notices import actions_on, standing_of
@@ -13,15 +14,16 @@ from ui.module_notices import actions_on, standing_of
 def headline(context: Context, progress: Progress) -> str:
     status, where = progress.record.status, f"stage {progress.number} of {len(progress.record.stages)}"
     dispatch = context.state.dispatches.by_id[progress.runs[progress.number].id]
+    verdict = f" The verdict of {listed(progress.failing)} was a fail." if progress.failing else ""
     if status == "completed":
-        return f"The sequence finished with {where}."
+        return f"The sequence finished with {where}.{verdict}"
     if status == "cancelled":
         return f"The sequence was cancelled at {where}."
     if status == "running":
         then = " It will pause after this stage." * progress.is_pause_wanted
         return f"{where.capitalize()}. {standing_of(context, dispatch)}{then}"
     if dispatch.answered:
-        return f"Paused after {where}. {progress.why_paused}".strip()
+        return f"Paused after {where}.{verdict} {progress.why_paused}".strip()
     return f"Paused at {where}. {standing_of(context, dispatch) if dispatch.problem else 'You stopped it.'}"
 
 
