@@ -159,7 +159,7 @@ def test_a_revision_is_quoted_edits_claims_and_hard_calls(server, provider):
     )
     edits = [(each.for_id, each.paragraph, each.quote, each.replacement) for each in answer.edits]
     assert edits == [("i-1", 2, "30 days", "45 days"), (None, 3, "may", "must")]
-    assert [(each.id, each.status) for each in answer.claims] == [("i-1", "addressed"), ("i-2", "not_addressed")]
+    assert [(each.id, each.status) for each in answer.claims] == [("i-1", "addressed")]
     assert answer.hard_calls[0].options == ("Yes", "No")
     assert answer.message == "1 edit quoted no words, and could not be placed."
     assert (answer.resumable, answer.taint, answer.document) == (True, (), None)
@@ -304,7 +304,7 @@ def test_a_long_draft_goes_by_the_relevant_clause_and_its_definitions(server, te
     )
     (sent,) = server.requests
     assert list(sent.paragraphs) == [1, 2] and "only part of the draft" in sent.system
-    assert "saw 2 of the draft’s 199 paragraphs (1 and 2)" in answer.claims[0].note
+    assert "saw 2 of the draft’s 199 paragraphs (1 and 2)" in answer.message
     assert "did not see the rest" in answer.message
 
 
@@ -503,7 +503,7 @@ def test_keys_are_kept_only_in_a_real_keyring(server, ring, monkeypatch):
         with pytest.raises(UserError, match="no keyring"):
             save_key("m", KEY)
         forget_key("m")
-        assert run(server.settings(), ask()).claims
+        assert "no edit" in run(server.settings(), ask()).message
 
 
 def test_the_estimate_grows_with_the_draft_and_shrinks_with_the_context():
@@ -543,3 +543,10 @@ def test_a_stage_is_sent_the_paragraphs_that_an_earlier_answer_is_about(server, 
     )
     (sent,) = server.requests
     assert 200 in sent.paragraphs and memo in sent.user
+
+
+def test_what_the_model_saw_is_said_once(server):
+    server.answer = outcomes
+    asks = ask("Soften clause 2."), ask("Shorten clause 2.", "i-2")
+    answer = run(server.settings(context_tokens=2048), *asks, content=draft(*CLAUSES, *FILLER))
+    assert (len(answer.claims), answer.model_dump_json().count("The model saw")) == (2, 1)

@@ -88,3 +88,12 @@ def test_findings_and_a_verdict_go_with_a_discarded_draft(studio, home):
         studio.bench.run(operation)
     studio.settle()
     assert ([len(each) for each in warnings], studio.context.snapshot.placed.findings) == ([2, 0], [])
+
+
+def test_a_revisors_remark_is_not_offered_as_a_memo(studio, home):
+    researcher, revisor = program(home, "research_module", MEMO), program(home, "revisor", "answer(message='I saw 4')")
+    studio.open_bytes(CONTRACT)
+    studio.bench.run(lambda review: begin(review, step(researcher), step(revisor)))
+    studio.until(lambda: "sequence finished" in studio.banners())
+    assert "I saw 4" in studio.tab(panel := studio.desk.modules["stages"])[1]
+    assert [[name for name, _ in panel.cards.card(at).actions] for at in (0, 1)] == [["Read memo"], []]

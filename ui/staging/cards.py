@@ -19,6 +19,7 @@ from ui.staging.steering import open_builder, run_stage, steer
 from ui.widgets import Label, named
 
 _GLIMPSE = 220
+_NOT_MEMOS = ("revised_artifact", "revision_plan", "evaluation_findings")
 
 
 class MemoDialog(Dialog):
@@ -58,7 +59,9 @@ def stage_card(context: Context, progress: Progress, number: int) -> Card:
         return card("to come" if progress.is_live else "not run", palette.MUTED, [], [])
     dispatch = context.state.dispatches.by_id[run.id]
     if run.returned and (answered := dispatch.answered):
-        actions = _reading(context, dispatch, "Read memo")
+        is_memo = dispatch.delivery.expects not in _NOT_MEMOS
+        is_cut = len(answered.message) > _GLIMPSE
+        actions = _reading(context, dispatch, "Read memo" if is_memo else "Read more") if is_memo or is_cut else []
         if answered.version:
             actions.insert(0, ("Receipt", partial(context.draft_wanted.emit, answered.version)))
         if context.state.findings.keys() & run.returned.finding_ids:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from studio.modules.job import Job
 from studio.modules.model import plans
-from studio.modules.model.coverage import seen_for, seen_in_all
+from studio.modules.model.coverage import seen_in_all
 from studio.modules.model.forms import Evaluation, Finding, Form, Message, Outcome, Plan, Revision, Stages
 from studio.modules.model.material import Material
 from studio.modules.model.portions import Portion
@@ -64,15 +64,24 @@ class Answering:
                 for each in form.hard_calls
                 if each.question.strip()
             ]
+        claims = tuple(claim for each in self._requests if each.asked.id and (claim := self._claim(each)))
+        message = f"{counted(unquoted, 'edit')} quoted no words, and could not be placed." if unquoted else ""
         return Answer(
             edits=tuple(dict.fromkeys(edits)),
-            claims=tuple(self._claim(each) for each in self._requests if each.asked.id),
+            claims=claims,
             hard_calls=tuple(dict.fromkeys(calls)),
-            message=f"{counted(unquoted, 'edit')} quoted no words, and could not be placed." if unquoted else "",
+            message=message or "The model did not say why it made no edit." * (not (edits or claims or calls)),
         )
 
-    def _claim(self, request: Request) -> Claim:
-        """Done only if no part of the draft was left undone, or passed over in silence."""
+    def _claim(self, request: Request) -> Claim | None:
+        """Done only if no part of the draft was left undone, or passed over in silence. None if all were."""
+        if not any(
+            each.request == request.id
+            for form, asks in self._each(Revision)
+            if request.id in asks
+            for each in form.outcomes
+        ):
+            return None
         statuses, notes = set[ClosureStatus](), []
         for form, asks in self._each(Revision):
             accounts = [each for each in form.outcomes if each.request == request.id]
@@ -81,11 +90,10 @@ class Answering:
                 notes += [each.note.strip() for each in accounts]
             elif request.id in asks:
                 statuses.add("not_addressed")
-                notes.append("The model did not say what it did.")
+                notes.append("For part of the draft, the model did not say what it did.")
         if len(statuses) > 1:
             statuses = {"partially_addressed" if statuses & {"addressed", "partially_addressed"} else "not_addressed"}
-        said = shortened(" ".join(dict.fromkeys(notes)), 4000)
-        note = f"{said} {seen_for(request, self._portions, self._material)}".strip()
+        note = shortened(" ".join(dict.fromkeys(notes)), 4000).strip()
         return Claim(id=request.asked.id, status=next(iter(statuses), "not_addressed"), note=note)
 
     def _plan(self) -> Answer:

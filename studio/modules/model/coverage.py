@@ -11,7 +11,7 @@ from studio.wording import counted, listed, quoted, shortened
 _MOST_NAMED = 8
 
 
-def seen_for(request: Request, portions: Sequence[Portion], material: Material) -> str:
+def _seen_for(request: Request, portions: Sequence[Portion], material: Material) -> str:
     """Nothing, if the model saw the whole draft at once."""
     own = [each for each in portions if request in each.requests]
     seen, total = {n for each in own for n in each.paragraphs}, len(material.lines)
@@ -30,7 +30,7 @@ def seen_for(request: Request, portions: Sequence[Portion], material: Material) 
 def seen_in_all(requests: Sequence[Request], portions: Sequence[Portion], material: Material) -> Iterator[str]:
     alike: dict[str, list[str]] = {}
     for each in requests:
-        alike.setdefault(seen_for(each, portions, material), []).append(quoted(each.asked.text))
+        alike.setdefault(_seen_for(each, portions, material), []).append(quoted(each.asked.text))
     for said, names in alike.items():
         if said:
             yield f"For {_some(names)}: {said}" if len(alike) > 1 else said
