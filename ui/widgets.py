@@ -159,7 +159,13 @@ def replace_contents(holder: QWidget, widgets: list[QWidget]) -> None:
         layout.addWidget(widget)
 
 
-def tell(parent: QWidget | None, text: str, confirm: str = "", then: Callable[[], object] | None = None) -> QMessageBox:
+def tell(
+    parent: QWidget | None,
+    text: str,
+    confirm: str = "",
+    then: Callable[[], object] | None = None,
+    decline: str = "Cancel",
+) -> QMessageBox:
     """Shows a message or, given a button's text and what it does, asks a question."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Review Studio", "", parent=parent and parent.window())
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -167,6 +173,6 @@ def tell(parent: QWidget | None, text: str, confirm: str = "", then: Callable[[]
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if then:
         box.addButton(literal(confirm), QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
-    box.setDefaultButton(box.addButton("Cancel" if then else "OK", QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(box.addButton(decline if then else "OK", QMessageBox.ButtonRole.RejectRole))
     box.open()
     return box

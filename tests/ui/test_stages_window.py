@@ -1,5 +1,7 @@
 """Building and steering a sequence by the window's own buttons."""
 
+from PySide6.QtCore import Qt
+
 from studio.modules import taking
 from studio.stages import templates
 from tests.support import gate
@@ -55,6 +57,7 @@ def test_a_sequence_needs_consent_and_is_tried_again_paused_and_cancelled(studio
     studio.press("Pause after this stage")
     assert "It will pause" in studio.banners()
     studio.press("Cancel sequence")
+    assert set(studio.buttons()) == {"Cancel the sequence", "Keep it"}
     studio.press("Cancel the sequence")
     standings = [each.splitlines()[0].partition(" · ")[2] for each in studio.tab(studio.desk.modules["stages"])]
     assert (standings, len(requests_to(researcher)), len(received(revisor))) == (["done", "cancelled", "not run"], 2, 1)
@@ -97,3 +100,15 @@ def test_a_revisors_remark_is_not_offered_as_a_memo(studio, home):
     studio.until(lambda: "sequence finished" in studio.banners())
     assert "I saw 4" in studio.tab(panel := studio.desk.modules["stages"])[1]
     assert [[name for name, _ in panel.cards.card(at).actions] for at in (0, 1)] == [["Read memo"], []]
+
+
+def test_escape_asks_before_discarding_an_edited_sheet(studio):
+    studio.open_bytes(CONTRACT)
+    studio.qtbot.keyClick(new_sequence(studio), Qt.Key.Key_Escape)
+    assert studio.dialog() is None
+    sheet = new_sequence(studio)
+    sheet.editors[0].instruction.setPlainText("My long brief")
+    for choice, left in (("Keep editing", sheet), ("Discard", None)):
+        studio.qtbot.keyClick(sheet, Qt.Key.Key_Escape)
+        studio.press(choice)
+        assert studio.dialog() is left

@@ -3,7 +3,8 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.records.stages import MOST_STAGES, ExecutionMode
@@ -17,7 +18,7 @@ from ui.deciding.fields import Picker
 from ui.dialogs.base import Dialog
 from ui.staging.step_editor import StepEditor
 from ui.staging.template_bar import TemplateBar
-from ui.widgets import STRETCH, Label, button, choice_of, column, row
+from ui.widgets import STRETCH, Label, button, choice_of, column, row, tell
 
 _MODES: dict[ExecutionMode, str] = {
     "auto_until_stage_review": "Run on, pausing where I have ticked",
@@ -77,6 +78,12 @@ class SequenceDialog(Dialog):
         start = partial(runner.start, outline=outline, ticked=ticked, proposal_id=self._proposal_id)
         self._context.bench.run(start, self.while_open(done), self.while_open(refused))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._outline() != self._as_filled:
+            tell(self, "Discard your changes to these stages?", "Discard", self.reject, "Keep editing")
+        else:
+            super().keyPressEvent(event)
+
     def _outline(self) -> Outline:
         """It keeps its template's name for as long as it has that template's instructions."""
         outline = Outline(mode=self.mode.currentData(), steps=tuple(each.step for each in self.editors))
@@ -93,6 +100,7 @@ class SequenceDialog(Dialog):
         self.editors = [self._editor(each) for each in outline.steps]
         self.mode.setCurrentIndex(self.mode.findData(outline.mode))
         self._arrange()
+        self._as_filled = self._outline()
 
     def _editor(self, step: Step) -> StepEditor:
         editor = StepEditor(self._context, step)

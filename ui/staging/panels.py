@@ -89,7 +89,7 @@ class StagesPanel(QWidget):
         context, state = self._context, self._context.state
         if progress := state.sequences.live:
             question = "Cancel the sequence? What has come back is kept, and no further stage runs."
-            cancel = partial(tell, self, question, "Cancel the sequence", steer(context, "cancel"))
+            cancel = partial(tell, self, question, "Cancel the sequence", steer(context, "cancel"), "Keep it")
             return [*way_on(context, progress), ("Cancel sequence", cancel)]
         is_allowed = not state.sealed and STAGE in state.standing.terms.gate.allowed_outputs
         return [("New sequence…", partial(open_builder, context, None))] if is_allowed else []
