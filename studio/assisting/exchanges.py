@@ -79,6 +79,12 @@ def paused_plans(state: ReviewState) -> list[PausedPlan]:
     ]
 
 
+def replanning(state: ReviewState) -> list[Dispatch]:
+    """The plans that have gone back to be planned again."""
+    awaited = (each for each in state.dispatches.awaited if each.delivery.expects == "revision_plan")
+    return [each for each in awaited if isinstance(each.event.payload, Requested)]
+
+
 def open_calls(state: ReviewState) -> list[OpenCall]:
     """A hard call outlasts its round, and one that was referred to someone else is still open."""
     return [

@@ -212,3 +212,22 @@ def test_step_decisions_and_an_unsent_question_wait_in_their_own_review(desk, ho
     assert (shown(desk, "agent").text.toPlainText(), agent.to.currentData()) == ("A long question", "builtin")
     desk.press("Review the plan")
     assert "Dropped" in plan.cards.card(0).text
+
+
+def test_a_cost_that_several_share_is_said_of_one(desk, home):
+    for name in ("Rita", "Tom"):
+        program(home, "regular_agent", "answer()", name)
+    words = shown(desk, "room").leaving.text()
+    assert "Rita: Its cost" in words and "The same goes for Tom." in words
+
+
+def test_the_plan_panel_stays_while_the_revisor_plans_again(desk, home):
+    program(home, "revisor", FIRST_ONLY, "Rex")
+    plan = plan_for(desk, "Rex", "Lengthen the period\nMove to Texas")
+    desk.press("Modify…")
+    desk.press("Modify")
+    desk.press("Send back to replan")
+    assert (desk.desk.side.current, plan.headline.text()) == ("plan", "Rex is planning again.")
+    (home.parent / "Rex.go").touch()
+    desk.until(lambda: "proposes 1 step" in plan.headline.text())
+    assert desk.desk.side.current == "plan"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sized
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from studio.assisting.exchanges import IN_AGENT, IN_ROOM, exchanges, open_calls, paused_plans
+from studio.assisting.exchanges import IN_AGENT, IN_ROOM, exchanges, open_calls, paused_plans, replanning
 from studio.layout import ReviewStudioPanel
 from studio.review.state import ReviewState
 from ui.assisting.attention import Attention
@@ -71,7 +71,7 @@ def assisting_panels(context: Context) -> dict[ReviewStudioPanel, ModulePanel]:
     return {
         "agent": LazyPanel(context, "agent", "Agent", lambda state: exchanges(state, IN_AGENT), _agent),
         "room": LazyPanel(context, "room", "Room", lambda state: exchanges(state, IN_ROOM), _room),
-        "plan": LazyPanel(context, "plan", "Plan", paused_plans, _plan),
+        "plan": LazyPanel(context, "plan", "Plan", lambda state: paused_plans(state) or replanning(state), _plan),
         "hard_calls": LazyPanel(context, "hard_calls", "Hard calls", open_calls, _hard_calls, is_counted=True),
     }
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtGui import QTextCursor
 
-from studio.assisting.exchanges import PausedPlan, paused_plans
+from studio.assisting.exchanges import PausedPlan, paused_plans, replanning
 from studio.assisting.keeping import anchor_now, parcel_of
 from studio.assisting.plan_asks import unplanned_asks
 from studio.assisting.plans import DECIDED, reject_plan, review_plan
@@ -36,7 +36,7 @@ _MAYBE_PLANNED = "It goes back if you approve every step that names no request. 
 
 class PlanBody(Body):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, CardList("Steps of the plan", "No plan is waiting."))
+        super().__init__(context, CardList("Steps of the plan", "A plan’s steps appear here."))
         self._paused: PausedPlan | None = None
         self._asks: dict[str, Asked] = {}
         self._decisions: dict[str, StepDisposition] = {}
@@ -101,11 +101,19 @@ class PlanBody(Body):
         message = shortened(paused.dispatch.answered.message, 300) if paused and paused.dispatch.answered else ""
         said = f" It says: {message}" * bool(message)
         left = f", and none for {len(unplanned):,} of your requests" * bool(unplanned and not has_loose_steps)
-        self.headline.setText(f"{paused.name} proposes {counted(len(steps), 'step')}{left}.{said}" if paused else "")
+        self.headline.setText(
+            f"{paused.name} proposes {counted(len(steps), 'step')}{left}.{said}" if paused else self._awaited()
+        )
         self.effect.setText(effect + f" {_DEFERRED}" * bool(counts["defer_step"]) if paused else "")
         self._send.setText(name)
         for each in (self._send, self._reject):
-            each.setEnabled(paused is not None and self.context.can_annotate())
+            each.setVisible(paused is not None)
+            each.setEnabled(self.context.can_annotate())
+
+    def _awaited(self) -> str:
+        return " ".join(
+            f"{each.delivery.destination.name} is planning again." for each in replanning(self.context.state)
+        )
 
     def _card(self, at: int, step: PlanStep) -> Card:
         made, asked = self._decisions.get(step.plan_step_id), self._asks.get(step.for_id or "")

@@ -81,7 +81,7 @@ class RoomBody(Conversing):
         for each in ticked:
             by_cost.setdefault(self.cost_of(each), []).append(each.name)
         goes = "The whole document goes to each, with its comments and tracked changes. Private notes never go."
-        words = "\n".join([goes, *(f"{listed(names)}: {cost}" for cost, names in by_cost.items())])
+        words = "\n".join([goes, *(_about_cost(cost, *names) for cost, names in by_cost.items())])
         self.say_what_leaves(
             words if ticked and can_ask else "" if can_ask else self.context.why_not_editable(), "room"
         )
@@ -102,3 +102,7 @@ class RoomBody(Conversing):
 
     def _connect(self) -> None:
         self.context.open_dialog("connections", self).finished.connect(lambda: self.refresh())
+
+
+def _about_cost(cost: str, name: str, *alike: str) -> str:
+    return f"{name}: {cost}" + (f" The same goes for {listed(alike)}." if alike else "")
