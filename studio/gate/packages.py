@@ -245,7 +245,7 @@ class Packer:
         locks = self._carried(Group.LOCKS, self._material.locks(self._port))
         for each in locks:
             deed = "change the wording" if self._material.reading(each.anchor) else "restore the deleted wording"
-            self._words.append(f"Do not {deed}{self._on(each.anchor)}.")
+            self._words.append(f"Do not {deed} {self._cited(each.anchor)}.")
         return locks
 
     def sources(self) -> ReviewSourceContext | None:
@@ -274,8 +274,8 @@ class Packer:
         return self._wrapping.enclose(delta if has_comments else delta.but(native_comments=()), "native_revision_delta")
 
     def _on(self, anchor: TextAnchor | QuotedPlace | None) -> str:
-        if anchor is None:
-            return ""
-        return f" on {quoted(self._material.reading(anchor) or anchor.quote, 300)}" + f" in {anchor.place}" * bool(
-            anchor.place
-        )
+        return f" on {self._cited(anchor)}" if anchor else ""
+
+    def _cited(self, anchor: TextAnchor | QuotedPlace) -> str:
+        words = quoted(self._material.reading(anchor) or anchor.quote, 300)
+        return words + f" in {anchor.place}" * bool(anchor.place)

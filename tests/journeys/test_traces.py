@@ -115,6 +115,7 @@ def test_trace_3_comments_go_back_to_the_drafter(studio, submit, home):
     assert [each["anchor"]["quote"] for each in package["repair_instructions"]] == ["Notices"]
     assert [each["anchor"]["quote"] for each in package["preservation_locks"]] == [" in full"]
     assert "Add an email address" in parcel["instructions_text"]
+    assert "Do not change the wording “" in parcel["instructions_text"]
     assert read(parcel["bytes"]["draft.docx"]).content.threads
 
 
