@@ -44,6 +44,7 @@ class ReviewSummary(Model):
     source_path: str
     original_ref: StorageRef
     undelivered: int
+    failed: int = 0  # Of those, the requests that a module was run for, and did not answer.
     is_new: bool = False  # It, or an answer, has come from a program, and waits for a person to act.
     is_reminded: bool
     is_overdue: bool
@@ -68,6 +69,7 @@ class ReviewSummary(Model):
             source_path=state.opened.source_path,
             original_ref=state.opened.subject.primary_artifact_version_ref,
             undelivered=sum(each.is_owed or each.status == "failed" for each in state.dispatches.by_id.values()),
+            failed=sum(each.status == "failed" for each in state.dispatches.by_id.values()),
             is_new=is_open and (_has_new_draft(state) or _is_untouched(state)),
             is_reminded=is_open and standing.reminded_at is not None,
             is_overdue=is_open and standing.is_overdue,

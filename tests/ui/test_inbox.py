@@ -19,7 +19,8 @@ from studio.review.review import Review
 from studio.review.summary import ReviewSummary, list_reviews
 from studio.review.terms import archive
 from tests.support.documents import docx
-from tests.support.gate import approve, decide, finding, result
+from tests.support.gate import approve, decide, finding, result, send
+from tests.support.modules import program, run_waiting
 
 RENT = "The rent is due monthly."
 AT_ONCE = 0.001
@@ -443,3 +444,11 @@ def test_a_deadline_is_acted_on_with_nobody_asking(studio, submit):
     open_review(studio, submit("Lease", expiry={"expires_after": 0.5, "on_expiry": "auto_reject"}))
     studio.until(lambda: studio.context.state.sealed)
     assert not studio.context.state.approvals()
+
+
+def test_a_request_that_a_module_received_is_not_called_undelivered(studio, submit, home):
+    program(home, "regular_agent", "sys.exit(3)")
+    send(review := submit("Lease"), "regular_agent")
+    run_waiting(review)
+    studio.until(lambda: "1 request not answered" in card(studio, "Lease"), 10)
+    assert "not yet delivered" not in card(studio, "Lease")

@@ -60,8 +60,10 @@ def _folder(review: ReviewSummary) -> str:
 
 def _timing(review: ReviewSummary) -> tuple[str, str]:
     due = f"{'Overdue since' if review.is_overdue else 'Due'} {when(review.expires_at)}" if review.expires_at else ""
+    owed = review.undelivered - review.failed
     parts = (
-        f"{counted(review.undelivered, 'item')} not yet delivered" if review.undelivered else "",
+        f"{counted(owed, 'item')} not yet delivered" if owed else "",
+        f"{counted(review.failed, 'request')} not answered" if review.failed else "",
         "Reminded" * (review.is_reminded and not review.is_overdue),
         due,
     )

@@ -117,7 +117,7 @@ class Inbox(QFrame):
         self.heading.setText(SHELF_NAMES[self.filters.shelf] if self.filters.shelf else "Inbox")
         pressing = {
             "overdue": sum(each.is_overdue for each in arrangement.reviews),
-            "not delivered": sum(each.undelivered > 0 for each in arrangement.reviews),
+            "not delivered or not answered": sum(each.undelivered > 0 for each in arrangement.reviews),
         }
         self.pressing.setText("  ·  ".join(f"{count:,} {what}" for what, count in pressing.items() if count))
         self.pressing.setVisible(any(pressing.values()))
