@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 from native.formats import open_artifact
 from studio.gate.callers import Caller
@@ -13,6 +13,7 @@ from studio.review.sources import Offered
 from studio.store.store import Store, ref_of
 from tests.support import gate
 from tests.support.documents import changes_in, docx, span, text_of
+from ui.widgets import Label
 
 DRAFT = docx("The Supplier shall pay within thirty (45) days.", "Notices go to the old address.", "Rent is due.")
 FIGURE = gate.finding(
@@ -306,3 +307,21 @@ def test_an_original_that_changed_on_disk_is_offered_on_resuming(studio, tmp_pat
     studio.settle()
     studio.press("Import it")
     assert ("changed on disk" in studio.banners(), "new" in studio.context.content.text) == (False, True)
+
+
+def test_the_send_sheet_shows_six_instructions_and_all_its_warnings(studio):
+    studio.open_bytes(DRAFT)
+    studio.press("Send to Revisor")
+    sheet = studio.dialog()
+    sheet.request.instruction.setPlainText("\n".join("abcdef"))
+    studio.settle()
+    assert sheet.request.instruction.verticalScrollBar().maximum() == 0
+    sheet.summary.layout().addWidget(warning := Label("A warning that overflows. " * 400, wrap=True))
+    sheet.fit()
+    studio.settle()
+    for words in range(120, 80, -1):
+        warning.setText("i wrap " * words)
+        for _ in range(2):
+            sheet.fit()
+            studio.settle()
+        assert sheet.findChild(QScrollArea).verticalScrollBar().maximum() == 0

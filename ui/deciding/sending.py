@@ -42,7 +42,7 @@ class Request(QWidget):
         super().__init__()
         is_revision, sources = port == REVISOR, sum(each.kind == "source" for each in context.state.context)
         self.to = DestinationChoice(context, port, "revisor" if is_revision else "regular_agent")
-        self.instruction = text_box("Instruction", 62, _EXAMPLE if is_revision else "What should they do?")
+        self.instruction = text_box("Instruction", 150, _EXAMPLE if is_revision else "What should they do?")
         self.picker = Picker(context.snapshot.placed, earlier, kinds=("Instruction", "Private note", "Finding"))
         self.sources, self.edits = QCheckBox(f"Include the sources ({sources:,})"), EditSummary(is_usual=True)
         self.strategy, self.regenerate = choice_of("How", _STRATEGIES), QCheckBox("Without evaluating again")

@@ -70,7 +70,9 @@ class Dialog(QDialog):
     def _fit(self) -> None:
         height, body = max(self.heightForWidth(self.width()), 100), self._scroller.widget() if self._scroller else None
         if self._scroller and body and (layout := self.layout()):
-            wanted = max(body.heightForWidth(self.width() - 48), body.minimumSizeHint().height())
+            # Measured beside a scroll bar: once one shows, the text wraps further and would keep it there.
+            width = self.width() - 48 - self._scroller.verticalScrollBar().sizeHint().width()
+            wanted = max(body.heightForWidth(width), body.minimumSizeHint().height())
             self._scroller.setFixedHeight(100)
             layout.activate()
             rest = self.heightForWidth(self.width()) - 100
