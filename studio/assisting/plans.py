@@ -17,6 +17,7 @@ from studio.records.ports import Group
 from studio.records.routing import Parcel
 from studio.review import budget
 from studio.review.anchoring import required
+from studio.review.dispatches import Dispatch
 from studio.review.events import Requested, Settled
 from studio.review.review import Review
 from studio.store.store import Attachments
@@ -72,6 +73,14 @@ def reject_plan(review: Review, plan_id: str) -> RevisionPlanReviewResult:
     return review_plan(review, plan_id, dropped)
 
 
+def keep_instructions(review: Review, dispatch: Dispatch) -> None:
+    """Those of a request for a plan that was answered without one."""
+    review.require_open()
+    parcel = parcel_of(review, dispatch)
+    with review.together():
+        _keep_typed(review, dispatch, parcel, parcel.asks)
+
+
 def _paused(review: Review, plan_id: str) -> PausedPlan:
     if paused := next((each for each in paused_plans(review.state) if each.id == plan_id), None):
         return paused
@@ -103,13 +112,19 @@ def _keep_deferred(review: Review, paused: PausedPlan, parcel: Parcel, decisions
 
 
 def _keep_unplanned(review: Review, paused: PausedPlan, parcel: Parcel, decisions: Decisions) -> None:
-    """What was typed on the sheet, or into a step, is nowhere else. Notes, comments and findings are still there."""
     going = {each.id for each in remaining_asks(paused.plan, parcel.asks, decisions)}
-    for asked in unplanned_asks(paused.plan, parcel.asks):
-        note = review.state.margins.notes.get(asked.id)
-        is_a_note = note is not None and (parcel.plan_review is None or note.body == asked.text)
-        if asked.kind == "instruction" and asked.id not in going and not is_a_note:
-            add_instruction(review, anchor_now(review, paused.dispatch, asked.anchor), asked.text)
+    left = [each for each in unplanned_asks(paused.plan, parcel.asks) if each.id not in going]
+    _keep_typed(review, paused.dispatch, parcel, left)
+
+
+def _keep_typed(review: Review, dispatch: Dispatch, parcel: Parcel, asks: Sequence[Asked]) -> None:
+    """What was typed on the sheet, or into a step, is nowhere else. Notes, comments and findings are still there."""
+    for asked in (each for each in asks if each.kind == "instruction"):
+        notes = review.state.margins.notes
+        is_from_a_note = asked.id in notes and (parcel.plan_review is None or notes[asked.id].body == asked.text)
+        is_waiting = any(each.directions and not each.resolved and each.body == asked.text for each in notes.values())
+        if not (is_from_a_note or is_waiting):
+            add_instruction(review, anchor_now(review, dispatch, asked.anchor), asked.text)
 
 
 def _send_back(

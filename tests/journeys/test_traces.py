@@ -278,4 +278,4 @@ def test_one_finding_can_be_fixed_by_a_revisor(studio, home, has_agent):
     assert len(studio.dialog().plan().finding_ids) == 1
     studio.press("Send to Revisor")
     studio.until(lambda: "draft is back" in studio.banners())
-    assert "1 edit" in studio.banners()
+    assert "1 of 1 request has an edit" in studio.banners()

@@ -169,6 +169,9 @@ def test_the_lawyer_is_told_when_no_plan_comes(desk, home):
     desk.bench.run(lambda review: send(review, "revisor", "Tidy it", REVISOR, plan_first=True))
     desk.until(lambda: "gave no plan. Nothing to do" in desk.banners())
     assert "plan" not in desk.desk.side.present
+    for _ in range(2):
+        desk.press("Keep my instructions")
+        assert [each.body for each in desk.context.snapshot.notes] == ["Tidy it"]
 
 
 FIRST_ONLY = """

@@ -5,6 +5,7 @@ from functools import partial
 
 from studio.assisting.exchanges import IN_AGENT, IN_ROOM, Exchange, OpenCall, exchanges, open_calls, paused_plans
 from studio.layout import ReviewStudioPanel
+from studio.review.dispatches import Dispatch
 from studio.wording import counted, listed, shortened
 from ui.assisting.attention import Attention
 from ui.card_layout import Action
@@ -33,7 +34,14 @@ def _about_missing_plans(context: Context) -> Iterator[Notice]:
         is_of_this_round = each.answer and each.answer.session_id == state.session_id
         if each.delivery.expects == "revision_plan" and is_of_this_round and each.answered and not each.answered.plan:
             text = f"{each.delivery.destination.name} gave no plan. {shortened(each.answered.message, 500)}"
-            yield Notice("caution", text.strip(), [], key)
+            yield Notice("caution", text.strip(), [("Keep my instructions", partial(_keep, context, each))], key)
+
+
+def _keep(context: Context, dispatch: Dispatch) -> None:
+    from studio.assisting.plans import keep_instructions  # Left out of starting up.
+
+    said = "Your instructions wait under Comments for your next send."
+    context.bench.run(partial(keep_instructions, dispatch=dispatch), lambda _: context.said.emit(said))
 
 
 def _about_answers(context: Context, panel: ReviewStudioPanel, purposes: tuple[str, ...]) -> Iterator[Notice]:
