@@ -11,7 +11,7 @@ from studio.assisting.receivers import require_readable
 from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
 from studio.gate.routing import still_allowed
-from studio.records.asking import Expected, RevisionPlanReviewResult, StepDecision, StepDisposition
+from studio.records.asking import Asked, Expected, RevisionPlanReviewResult, StepDecision, StepDisposition
 from studio.records.base import new_id, now
 from studio.records.ports import Group
 from studio.records.routing import Parcel

@@ -18,8 +18,9 @@ from studio.review.log import Log
 from studio.review.review import Review
 from studio.review.summary import ReviewSummary, list_reviews
 from studio.review.terms import archive
+from tests.support import gate
 from tests.support.documents import docx
-from tests.support.gate import approve, decide, finding, result, send
+from tests.support.gate import approve, decide, finding, result
 from tests.support.modules import program, run_waiting
 
 RENT = "The rent is due monthly."
@@ -448,7 +449,7 @@ def test_a_deadline_is_acted_on_with_nobody_asking(studio, submit):
 
 def test_a_request_that_a_module_received_is_not_called_undelivered(studio, submit, home):
     program(home, "regular_agent", "sys.exit(3)")
-    send(review := submit("Lease"), "regular_agent")
+    gate.send(review := submit("Lease"), "regular_agent")
     run_waiting(review)
     studio.until(lambda: "1 request not answered" in card(studio, "Lease"), 10)
     assert "not yet delivered" not in card(studio, "Lease")
