@@ -401,11 +401,13 @@ def test_an_instruction_is_sent_again_or_kept_when_the_steps_name_no_request(rev
     assert [each.body for each in review.notes()] == kept
 
 
-def test_a_modified_step_that_the_new_plan_leaves_out_is_kept(review):
-    planned(review, "builtin", OHIO, note_ids=(note(review, DAYS, intent="revise"),))
-    words = "Make the period fairer"
-    decided(review, "approve", words)
-    (paused,) = paused_plans(review.state)
-    decided(review, *["approve"] * len(paused.plan.steps))
-    sent = parcel_of(review, [*review.state.dispatches.by_id.values()][-1]).asks
-    assert words in [*(each.body for each in review.notes()), *(each.text for each in sent)]
+def test_a_modified_step_that_the_new_plan_leaves_out_is_kept(review, home):
+    code = """
+    asks = request["asks"][: 1 if "plan" in request else 2]
+    answer(plan={"steps": [{"plan_step_id": each["id"], "description": "Do", "for_id": each["id"]} for each in asks]})
+    """
+    program(home, "revisor", code)
+    planned(review, "revisor", OHIO, note_ids=(note(review, DAYS, intent="revise"),))
+    decided(review, "approve", "Make the period fairer")
+    decided(review, "drop")
+    assert [each.body for each in review.notes()] == [DAYS, "Make the period fairer"]

@@ -451,5 +451,5 @@ def test_a_request_that_a_module_received_is_not_called_undelivered(studio, subm
     program(home, "regular_agent", "sys.exit(3)")
     gate.send(review := submit("Lease"), "regular_agent")
     run_waiting(review)
-    studio.until(lambda: "1 request not answered" in card(studio, "Lease"), 10)
+    studio.until(lambda: titles(studio) and "1 request not answered" in card(studio, "Lease"), 10)
     assert "not yet delivered" not in card(studio, "Lease")

@@ -53,7 +53,7 @@ def test_a_sequence_needs_consent_and_is_tried_again_paused_and_cancelled(studio
     studio.until(lambda: "Paused at stage 1 of 3" in studio.banners())
     flag.touch()
     studio.press("Try again")
-    studio.until(lambda: "Waiting for revisor" in studio.banners())
+    studio.until(lambda: "Waiting for revisor" in studio.banners() and "Pause after this stage" in studio.buttons())
     studio.press("Pause after this stage")
     assert "It will pause" in studio.banners()
     studio.press("Cancel sequence")
