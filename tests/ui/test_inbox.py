@@ -183,7 +183,7 @@ def test_typing_searches_and_enter_opens_the_first_match(studio, submit):
     assert studio.window.home.inbox.search.hasFocus()
     studio.type("100%")
     shows(studio)
-    assert "No review matches “100%”" in studio.window.home.recent.empty
+    studio.until(lambda: "No review matches “100%”" in studio.window.home.recent.empty)
     studio.keys("Esc")
     studio.qtbot.keyClicks(studio.window.home.inbox.search, "lease\r")
     studio.until(studio.context.is_open)
