@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from studio.assisting.asking import in_words
 from studio.assisting.exchanges import PausedPlan, paused_plans
 from studio.assisting.keeping import add_instruction, anchor_now, parcel_of
-from studio.assisting.plan_asks import KEPT, Decisions, remaining_asks, steps_by_ask
+from studio.assisting.plan_asks import KEPT, Decisions, remaining_asks, steps_by_ask, unplanned_asks
 from studio.assisting.receivers import require_readable
 from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
 from studio.gate.routing import still_allowed
-from studio.records.asking import Expected, RevisionPlanReviewResult, StepDecision, StepDisposition
+from studio.records.asking import Asked, Expected, RevisionPlanReviewResult, StepDecision, StepDisposition
 from studio.records.base import new_id, now
 from studio.records.ports import Group
 from studio.records.routing import Parcel
 from studio.review import budget
 from studio.review.anchoring import required
+from studio.review.dispatches import Dispatch
 from studio.review.events import Requested, Settled
 from studio.review.review import Review
 from studio.store.store import Attachments
@@ -59,6 +60,7 @@ def review_plan(review: Review, plan_id: str, dispositions: Sequence[StepDisposi
     with review.together():
         review.record(settled, f"Decided the steps of the plan from {paused.name}: {tally}", attachments)
         _keep_deferred(review, paused, parcel, decisions)
+        _keep_unplanned(review, paused, parcel, decisions)
         if result.overall_decision != "reject_plan":
             _send_back(review, paused, parcel, result, decisions)
     deliver_outbox(review.log)
@@ -69,6 +71,14 @@ def reject_plan(review: Review, plan_id: str) -> RevisionPlanReviewResult:
     steps = _paused(review, plan_id).plan.steps
     dropped = [StepDisposition(plan_step_id=each.plan_step_id, decision="drop_step") for each in steps]
     return review_plan(review, plan_id, dropped)
+
+
+def keep_instructions(review: Review, dispatch: Dispatch) -> None:
+    """Those of a request for a plan that was answered without one."""
+    review.require_open()
+    parcel = parcel_of(review, dispatch)
+    with review.together():
+        _keep_typed(review, dispatch, parcel, parcel.asks)
 
 
 def _paused(review: Review, plan_id: str) -> PausedPlan:
@@ -99,6 +109,22 @@ def _keep_deferred(review: Review, paused: PausedPlan, parcel: Parcel, decisions
         anchor = anchor_now(review, paused.dispatch, asked.anchor if asked else None)
         for text in filter(str.strip, words):
             add_instruction(review, anchor, text)
+
+
+def _keep_unplanned(review: Review, paused: PausedPlan, parcel: Parcel, decisions: Decisions) -> None:
+    going = {each.id for each in remaining_asks(paused.plan, parcel.asks, decisions)}
+    left = [each for each in unplanned_asks(paused.plan, parcel.asks) if each.id not in going]
+    _keep_typed(review, paused.dispatch, parcel, left)
+
+
+def _keep_typed(review: Review, dispatch: Dispatch, parcel: Parcel, asks: Sequence[Asked]) -> None:
+    """What was typed on the sheet, or into a step, is nowhere else. Notes, comments and findings are still there."""
+    for asked in (each for each in asks if each.kind == "instruction"):
+        notes = review.state.margins.notes
+        is_from_a_note = asked.id in notes and (parcel.plan_review is None or notes[asked.id].body == asked.text)
+        is_waiting = any(each.directions and not each.resolved and each.body == asked.text for each in notes.values())
+        if not (is_from_a_note or is_waiting):
+            add_instruction(review, anchor_now(review, dispatch, asked.anchor), asked.text)
 
 
 def _send_back(

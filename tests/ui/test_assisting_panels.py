@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from studio.records.ports import REVISOR
-from tests.support.documents import span
+from tests.support.documents import docx, span
 from tests.support.gate import CONTRACT, send
 from tests.support.modules import program, requests_to
 
@@ -169,3 +169,68 @@ def test_the_lawyer_is_told_when_no_plan_comes(desk, home):
     desk.bench.run(lambda review: send(review, "revisor", "Tidy it", REVISOR, plan_first=True))
     desk.until(lambda: "gave no plan. Nothing to do" in desk.banners())
     assert "plan" not in desk.desk.side.present
+    for _ in range(2):
+        desk.press("Keep my instructions")
+        assert [each.body for each in desk.context.snapshot.notes] == ["Tidy it"]
+
+
+FIRST_ONLY = """
+step = {"plan_step_id": "days", "description": "Lengthen it", "for_id": request["asks"][0]["id"]}
+while "plan" in request and not pathlib.Path(__file__).with_suffix(".go").exists():
+    time.sleep(0.01)
+answer(plan={"steps": [step]})
+"""
+
+
+def plan_for(desk, module_id, orders):
+    desk.bench.run(lambda review: send(review, module_id, orders, REVISOR, plan_first=True))
+    desk.until(lambda: "has a plan" in desk.banners())
+    desk.press("Review the plan")
+    return desk.desk.modules["plan"].body
+
+
+def test_an_instruction_with_no_step_is_shown_as_not_planned(desk, home):
+    program(home, "revisor", FIRST_ONLY)
+    plan = plan_for(desk, "revisor", "Lengthen the period\nMove to Texas")
+    assert "none for 1 of your requests" in plan.headline.text()
+    assert all(each in plan.cards.card(1).text for each in ("Not planned", "Move to Texas"))
+    plan.cards.choose(1)
+    desk.press("Reject the plan")
+    desk.press("Reject")
+    assert [each.body for each in desk.context.snapshot.notes] == ["Move to Texas"]
+
+
+def test_step_decisions_and_an_unsent_question_wait_in_their_own_review(desk, home):
+    program(home, "regular_agent", "answer()", "Ada")
+    plan = plan_for(desk, "builtin", 'Replace "30 days" with "45 days"\nReplace "Ohio" with "Texas"')
+    desk.press("Drop")
+    agent, first = shown(desk, "agent"), desk.context.state.id
+    desk.pick(agent.to, "Built-in Revisor (rule-based)")
+    agent.text.setPlainText("A long question")
+    desk.press("‹ Inbox")
+    desk.open_bytes(docx("Another matter"))
+    assert shown(desk, "agent").text.toPlainText() == ""
+    desk.bench.open_review(first)
+    desk.settle()
+    assert (shown(desk, "agent").text.toPlainText(), agent.to.currentData()) == ("A long question", "builtin")
+    desk.press("Review the plan")
+    assert "Dropped" in plan.cards.card(0).text
+
+
+def test_a_cost_that_several_share_is_said_of_one(desk, home):
+    for name in ("Rita", "Tom"):
+        program(home, "regular_agent", "answer()", name)
+    words = shown(desk, "room").leaving.text()
+    assert "Rita: Its cost" in words and "The same goes for Tom." in words
+
+
+def test_the_plan_panel_stays_while_the_revisor_plans_again(desk, home):
+    program(home, "revisor", FIRST_ONLY, "Rex")
+    plan = plan_for(desk, "Rex", "Lengthen the period\nMove to Texas")
+    desk.press("Modify…")
+    desk.press("Modify")
+    desk.press("Send back to replan")
+    assert (desk.desk.side.current, plan.headline.text()) == ("plan", "Rex is planning again.")
+    (home.parent / "Rex.go").touch()
+    desk.until(lambda: "proposes 1 step" in plan.headline.text())
+    assert desk.desk.side.current == "plan"

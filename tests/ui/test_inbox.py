@@ -18,8 +18,10 @@ from studio.review.log import Log
 from studio.review.review import Review
 from studio.review.summary import ReviewSummary, list_reviews
 from studio.review.terms import archive
+from tests.support import gate
 from tests.support.documents import docx
 from tests.support.gate import approve, decide, finding, result
+from tests.support.modules import program, run_waiting
 
 RENT = "The rent is due monthly."
 AT_ONCE = 0.001
@@ -181,7 +183,7 @@ def test_typing_searches_and_enter_opens_the_first_match(studio, submit):
     assert studio.window.home.inbox.search.hasFocus()
     studio.type("100%")
     shows(studio)
-    assert "No review matches “100%”" in studio.window.home.recent.empty
+    studio.until(lambda: "No review matches “100%”" in studio.window.home.recent.empty)
     studio.keys("Esc")
     studio.qtbot.keyClicks(studio.window.home.inbox.search, "lease\r")
     studio.until(studio.context.is_open)
@@ -443,3 +445,11 @@ def test_a_deadline_is_acted_on_with_nobody_asking(studio, submit):
     open_review(studio, submit("Lease", expiry={"expires_after": 0.5, "on_expiry": "auto_reject"}))
     studio.until(lambda: studio.context.state.sealed)
     assert not studio.context.state.approvals()
+
+
+def test_a_request_that_a_module_received_is_not_called_undelivered(studio, submit, home):
+    program(home, "regular_agent", "sys.exit(3)")
+    gate.send(review := submit("Lease"), "regular_agent")
+    run_waiting(review)
+    studio.until(lambda: titles(studio) and "1 request not answered" in card(studio, "Lease"), 10)
+    assert "not yet delivered" not in card(studio, "Lease")

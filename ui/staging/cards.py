@@ -19,6 +19,7 @@ from ui.staging.steering import open_builder, run_stage, steer
 from ui.widgets import Label, named
 
 _GLIMPSE = 220
+_NOT_MEMOS = ("revised_artifact", "revision_plan", "evaluation_findings")
 
 
 class MemoDialog(Dialog):
@@ -58,10 +59,12 @@ def stage_card(context: Context, progress: Progress, number: int) -> Card:
         return card("to come" if progress.is_live else "not run", palette.MUTED, [], [])
     dispatch = context.state.dispatches.by_id[run.id]
     if run.returned and (answered := dispatch.answered):
-        actions = _reading(context, dispatch, "Read memo")
+        is_memo = dispatch.delivery.expects not in _NOT_MEMOS
+        is_cut = len(answered.message) > _GLIMPSE
+        actions = _reading(context, dispatch, "Read memo" if is_memo else "Read more") if is_memo or is_cut else []
         if answered.version:
             actions.insert(0, ("Receipt", partial(context.draft_wanted.emit, answered.version)))
-        if run.returned.finding_ids:
+        if context.state.findings.keys() & run.returned.finding_ids:
             actions.insert(0, ("Findings", partial(context.link_followed.emit, "findings", -1)))
         if progress.is_live and number == progress.number:
             actions.append(("Run again", partial(run_stage, context, progress, number)))
@@ -70,7 +73,9 @@ def stage_card(context: Context, progress: Progress, number: int) -> Card:
             _about_findings(context.state, run.request.stage.version if run.request.stage else 0, run.returned),
             shortened(answered.message, _GLIMPSE),
         ]
-        return card("done", palette.SUCCESS, said, actions)
+        verdict = run.returned.verdict
+        colour = palette.DANGER if verdict == "fail" else palette.SUCCESS
+        return card(f"done, verdict: {verdict}" if verdict else "done", colour, said, actions)
     if dispatch.status == "withdrawn":
         return card("cancelled", palette.MUTED, [], [])
     standing, colour = ("failed", palette.DANGER) if dispatch.problem else ("under way", palette.ACCENT)
