@@ -8,8 +8,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from studio.review.dispatches import Dispatch
-from studio.review.events import Decided, Requested
 from studio.review.review import Review
+from studio.review.sending_events import Decided, Requested
 from studio.wording import shortened
 from ui.card_layout import Action
 from ui.context import Context

@@ -9,9 +9,10 @@ from pathlib import Path
 from native.formats import open_artifact
 from studio import settings
 from studio.files import read_file
-from studio.review.events import Decided, Event, VersionCreated
+from studio.review.events import Event, VersionCreated
 from studio.review.history import action_event
 from studio.review.log import Log
+from studio.review.sending_events import Decided
 from studio.review.summary import list_reviews
 from studio.store.store import Store
 from studio.wording import counted, when

@@ -15,8 +15,8 @@ from studio.records.base import TextAnchor, new_id, now
 from studio.records.ports import Group
 from studio.review import budget
 from studio.review.anchoring import required, still_there
-from studio.review.events import BudgetRoute, Requested
 from studio.review.review import Review
+from studio.review.sending_events import BudgetRoute, Requested
 from studio.review.versions import checkpoint
 from studio.store.store import Attachments
 

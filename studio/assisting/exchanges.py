@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from studio.records.asking import RevisionPlan
 from studio.review.dispatches import Dispatch
-from studio.review.events import RaisedCall, Requested
 from studio.review.placed import Placed
+from studio.review.sending_events import RaisedCall, Requested
 from studio.review.state import ReviewState
 
 IN_AGENT, IN_ROOM = ("question", "edit"), ("room",)

@@ -10,9 +10,9 @@ from studio.modules.taking import discard
 from studio.records.asking import HardCallDecision, ReviewHardCallResolution
 from studio.records.base import TextAnchor, new_id, now
 from studio.review.anchoring import required
-from studio.review.events import Settled
 from studio.review.notes import add_note
 from studio.review.review import Review
+from studio.review.sending_events import Settled
 from studio.store.store import Attachments
 from studio.wording import quoted
 

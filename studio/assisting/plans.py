@@ -18,8 +18,8 @@ from studio.records.routing import Parcel
 from studio.review import budget
 from studio.review.anchoring import required
 from studio.review.dispatches import Dispatch
-from studio.review.events import Requested, Settled
 from studio.review.review import Review
+from studio.review.sending_events import Requested, Settled
 from studio.store.store import Attachments
 from studio.wording import listed
 

@@ -26,9 +26,9 @@ from studio.records.routing import Parcel
 from studio.records.terms import Terms
 from studio.review.dispatches import Dispatch
 from studio.review.evaluations import Sender, take_result
-from studio.review.events import DeliveryStepped
 from studio.review.log import Log
 from studio.review.review import Origin, Review, printable
+from studio.review.sending_events import DeliveryStepped
 from studio.review.sources import Offered, add_context, safe_name
 from studio.review.versions import reopen
 from studio.store.store import Store, ref_of

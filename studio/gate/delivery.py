@@ -15,10 +15,11 @@ from studio.records.base import SYSTEM, LifecycleActorEnvelope, StorageRef, new_
 from studio.records.ports import APPROVED, APPROVED_SIGNAL
 from studio.records.terms import ReviewResumeIdempotencyRecord
 from studio.review.dispatches import Dispatch
-from studio.review.events import Decided, Delivery, DeliveryStepped, Noted, OutgoingFile, Requested
+from studio.review.events import Noted
 from studio.review.log import Entry, Log
 from studio.review.originals import check_destination
 from studio.review.review import Review
+from studio.review.sending_events import Decided, Delivery, DeliveryStepped, OutgoingFile, Requested
 from studio.review.state import ReviewState
 from studio.store import listings
 from studio.store.store import Attachments, Store, hash_of

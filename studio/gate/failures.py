@@ -6,8 +6,8 @@ from studio.records.base import SYSTEM, new_id, now
 from studio.records.packages import ErrorKind, ReviewStudioErrorPayload
 from studio.records.ports import DECISIONS, ERROR, REVISOR, STAGE, Group, OutputPort
 from studio.review.dispatches import Dispatch
-from studio.review.events import Failed
 from studio.review.log import Entry, Log
+from studio.review.sending_events import Failed
 from studio.store.store import Attachments
 
 _KINDS: dict[OutputPort | None, ErrorKind] = {

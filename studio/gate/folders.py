@@ -12,8 +12,8 @@ from studio.modules.inbox import INBOX, inbox_of
 from studio.records.base import SYSTEM, new_id
 from studio.records.routing import Parcel
 from studio.review.dispatches import Dispatch
-from studio.review.events import Delivery, DeliveryStepped
 from studio.review.log import Entry, Log
+from studio.review.sending_events import Delivery, DeliveryStepped
 from studio.store.store import Attachments
 
 _WHERE_TO_ANSWER = f"\nSave your answer in “{INBOX}”, beside this folder, in the folder of the same name.\n"

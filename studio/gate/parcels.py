@@ -11,7 +11,7 @@ from studio.records.base import LifecycleActorEnvelope, Model, StorageRef, new_i
 from studio.records.destinations import Destination
 from studio.records.ports import OutputPort
 from studio.records.routing import NamedFile, ObjectKind, Parcel, ReviewMaterializedObjectBase, ReviewRouteReceipt
-from studio.review.events import BudgetRoute, Delivery, OutgoingFile
+from studio.review.sending_events import BudgetRoute, Delivery, OutgoingFile
 from studio.review.state import ReviewState
 from studio.store.store import Attachments
 

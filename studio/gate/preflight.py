@@ -30,9 +30,9 @@ from studio.records.ports import (
 )
 from studio.records.routing import NamedFile
 from studio.review import budget
-from studio.review.events import BudgetRoute
 from studio.review.placed import OVERRIDDEN
 from studio.review.review import Review
+from studio.review.sending_events import BudgetRoute
 from studio.review.state import Decision, ReviewState
 from studio.review.terms import taint_for
 from studio.store.store import ref_of

@@ -15,10 +15,10 @@ from studio.records.base import Model, StorageRef, new_id, now
 from studio.records.destinations import Destination
 from studio.records.findings import ReviewRevalidationRequest, ReviewStudioDryRunEvaluationRequest
 from studio.records.ports import EVALUATION_REQUEST
-from studio.review.events import EvaluationRequested
 from studio.review.instructions import criteria
 from studio.review.placed import Finding
 from studio.review.review import Review
+from studio.review.sending_events import EvaluationRequested
 from studio.review.state import ReviewState
 from studio.review.versions import checkpoint, current_bytes
 from studio.store.store import Attachments

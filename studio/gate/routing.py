@@ -12,7 +12,7 @@ from studio.records.base import StorageRef, new_id, now
 from studio.records.destinations import SAVED_FILE, Destination
 from studio.records.ports import APPROVED, CARRIES, COMMENTS, DECISIONS, REVISOR, WITH_THE_FILE, Group, OutputPort
 from studio.records.routing import OmissionReason, OmittedDataGroup, RenderMode, ReviewRouteReceipt
-from studio.review.events import Delivery
+from studio.review.sending_events import Delivery
 from studio.review.state import ReviewState
 from studio.review.terms import TAINT_NAMES, taint_for
 

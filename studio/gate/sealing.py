@@ -18,10 +18,11 @@ from studio.records.ports import APPROVALS, APPROVED, DECISIONS, REJECTED_SIGNAL
 from studio.records.routing import ReviewRouteDecision, ReviewStudioSubmissionEnvelope, TerminalDecision
 from studio.records.session import ReviewStudioSessionRecord
 from studio.records.versions import SemanticChangelogEntry
-from studio.review.events import Decided, Delivery, VersionCreated
+from studio.review.events import VersionCreated
 from studio.review.locks import edits_in_a_line
 from studio.review.log import Entry
 from studio.review.review import Review
+from studio.review.sending_events import Decided, Delivery
 from studio.store.store import Attachments, hash_of
 from studio.wording import counted
 

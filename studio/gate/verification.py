@@ -8,9 +8,9 @@ from studio.errors import UserError
 from studio.gate.sheet import Sheet
 from studio.records.base import LifecycleActorEnvelope
 from studio.records.packages import ReviewAttestation
-from studio.review.events import Decided
 from studio.review.log import Log
 from studio.review.review import Review
+from studio.review.sending_events import Decided
 from studio.review.state import Decision
 from studio.review.summary import listing
 from studio.store import listings

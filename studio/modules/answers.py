@@ -15,9 +15,10 @@ from studio.records.inputs import Reply
 from studio.records.ports import COMMENTS, STAGE
 from studio.review.dispatches import Dispatch
 from studio.review.evaluations import Sender, take_result
-from studio.review.events import Answered, Decided, Evaluated, EvaluationRequested, RaisedCall
+from studio.review.events import Evaluated
 from studio.review.margins import FOUND
 from studio.review.review import Review
+from studio.review.sending_events import Answered, Decided, EvaluationRequested, RaisedCall
 from studio.review.sources import Offered, add_context
 from studio.review.versions import reopen
 from studio.stages import drafts

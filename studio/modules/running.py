@@ -22,9 +22,9 @@ from studio.records.base import SYSTEM
 from studio.records.destinations import Destination
 from studio.records.routing import Parcel
 from studio.review.dispatches import Dispatch
-from studio.review.events import DeliveryStepped
 from studio.review.log import Entry
 from studio.review.review import Review
+from studio.review.sending_events import DeliveryStepped
 from studio.store.store import Attachments, Store
 from studio.wording import duration
 

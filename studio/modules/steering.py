@@ -4,8 +4,8 @@ from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox, give_up
 from studio.gate.routing import consent_for
 from studio.modules import registry
-from studio.review.events import DeliveryStepped, Settled
 from studio.review.review import Review
+from studio.review.sending_events import DeliveryStepped, Settled
 
 
 def cancel(review: Review, delivery_id: str) -> None:

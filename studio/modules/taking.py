@@ -13,8 +13,8 @@ from studio.modules.candidates import locked_now
 from studio.modules.receipt import RevisionReceipt, Verdict
 from studio.records.base import TextAnchor
 from studio.review import editing, merging, notes
-from studio.review.events import Settled
 from studio.review.review import Review
+from studio.review.sending_events import Settled
 from studio.review.state import Version
 from studio.wording import counted
 

@@ -12,7 +12,8 @@ from studio.proof.archive import HISTORY, MANIFEST, REPORT, SEAL, AlteredError, 
 from studio.proof.record import FORMAT_VERSION, Act, Link, Manifest, ReviewRecord, Step
 from studio.records.notes import Rationale
 from studio.records.routing import ReviewRouteReceipt, ReviewStudioSubmissionEnvelope, TerminalDecision
-from studio.review.events import Decided, Noted, SignedOff
+from studio.review.events import Noted, SignedOff
+from studio.review.sending_events import Decided
 from studio.store.store import ref_of
 
 

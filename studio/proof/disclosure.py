@@ -8,8 +8,9 @@ from studio.proof.record import Dispositions, Link, file_name, record_name
 from studio.records.base import StorageRef
 from studio.records.packages import ReviewAttestation
 from studio.records.routing import ReviewStudioSubmissionEnvelope
-from studio.review.events import Decided, Event, Failed, SignedOff, TaintCleared
+from studio.review.events import Event, SignedOff, TaintCleared
 from studio.review.log import Log
+from studio.review.sending_events import Decided, Failed
 from studio.review.state import ReviewState
 
 _WHOLE = {

@@ -16,7 +16,8 @@ from studio.proof.archive import AlteredError
 from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, StorageRef
 from studio.records.findings import FindingDisposition
 from studio.records.packages import ReviewAttestation
-from studio.review.events import Decided, Payload, SignedOff
+from studio.review.events import Payload, SignedOff
+from studio.review.sending_events import Decided
 from studio.store.chain import halves, link
 from studio.store.store import StoredEvent, hash_of
 from studio.wording import when

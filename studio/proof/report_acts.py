@@ -13,7 +13,8 @@ from studio.records.findings import FindingDispositionKind
 from studio.records.notes import Rationale
 from studio.records.ports import APPROVALS, Group
 from studio.records.routing import OmissionReason, ReviewRouteReceipt, ReviewStudioSubmissionEnvelope, TerminalDecision
-from studio.review.events import Decided, Delivery, DeliveryStepped, SignedOff
+from studio.review.events import SignedOff
+from studio.review.sending_events import Decided, Delivery, DeliveryStepped
 from studio.store.store import hash_of
 from studio.wording import listed, shortened
 

@@ -2,7 +2,7 @@
 
 from studio.errors import RefusedError
 from studio.records.terms import ReviewIterationBudget
-from studio.review.events import BudgetRoute
+from studio.review.sending_events import BudgetRoute
 from studio.review.state import ReviewState
 from studio.wording import counted
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from studio.records.ports import COMMENTS, STAGE
-from studio.review.events import (
+from studio.review.events import EditorLaunched, Event
+from studio.review.sending_events import (
     Answered,
     Decided,
     Delivery,
     DeliveryStepped,
-    EditorLaunched,
     EvaluationRequested,
-    Event,
     Failed,
     Requested,
 )

@@ -5,15 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from studio.records.base import StorageRef
-from studio.review.events import (
-    Assessment,
-    Decided,
-    DeliveryStepped,
-    Evaluated,
-    EvaluationRequested,
-    Event,
-    VersionCreated,
-)
+from studio.review.events import Assessment, Evaluated, Event, VersionCreated
+from studio.review.sending_events import Decided, DeliveryStepped, EvaluationRequested
 
 
 class Raised(NamedTuple):

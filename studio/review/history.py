@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from studio.records.session import ReviewStudioActionEvent
 from studio.records.versions import ArtifactProvenanceEntry, ArtifactProvenanceView, ProvenanceAction
-from studio.review.events import DeliveryStepped, Edited, Evaluated, Event, VersionCreated
+from studio.review.events import Edited, Evaluated, Event, VersionCreated
 from studio.review.review import Snapshot
+from studio.review.sending_events import DeliveryStepped
 
 
 def history(events: Sequence[Event], *, human_only: bool = False) -> list[Event]:

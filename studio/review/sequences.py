@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from studio.records.stages import ReviewActionSequence, ReviewActionStage, SequenceStatus
 from studio.review.dispatches import Dispatches
-from studio.review.events import (
+from studio.review.events import Event
+from studio.review.sending_events import (
     Answered,
     DeliveryStepped,
-    Event,
     Failed,
     Requested,
     SequenceStarted,

@@ -6,7 +6,6 @@ from datetime import datetime
 from studio.records.base import StorageRef, TaintClass
 from studio.records.terms import Terms
 from studio.review.events import (
-    Answered,
     ContextAdded,
     Event,
     Marked,
@@ -17,6 +16,7 @@ from studio.review.events import (
     TermsChanged,
     VersionCreated,
 )
+from studio.review.sending_events import Answered
 
 
 @dataclass(frozen=True)

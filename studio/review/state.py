@@ -14,11 +14,9 @@ from studio.records.versions import ArtifactCheckpointRecord
 from studio.review.dispatches import Dispatches
 from studio.review.evaluation_state import Evaluations, Raised
 from studio.review.events import (
-    Answered,
     Arrival,
     ContextAdded,
     ContextItem,
-    Decided,
     Edited,
     EditorClosed,
     EditorLaunched,
@@ -26,14 +24,12 @@ from studio.review.events import (
     Event,
     HistoryStepped,
     Marked,
-    Requested,
     ReviewOpened,
     RoundOpened,
-    Settled,
-    StageReturned,
     VersionCreated,
 )
 from studio.review.journal import Journalled
+from studio.review.sending_events import Answered, Decided, Requested, Settled, StageReturned
 from studio.review.sequences import Sequences
 from studio.review.standing import Standing
 

@@ -14,8 +14,8 @@ from studio.records.destinations import Destination
 from studio.records.ports import STAGE, Group, OutputPort, ReviewTerminalAction
 from studio.records.stages import ReviewActionStage
 from studio.review import budget
-from studio.review.events import BudgetRoute, Ticked
 from studio.review.review import Review
+from studio.review.sending_events import BudgetRoute, Ticked
 from studio.review.state import ReviewState
 from studio.stages.outline import Outline, own_asks, receivers, require_length, stage_of
 from studio.wording import counted, listed

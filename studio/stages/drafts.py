@@ -8,8 +8,9 @@ from studio.records.base import TextAnchor
 from studio.records.findings import EvaluationResult
 from studio.records.routing import Parcel
 from studio.review.dispatches import Dispatch
-from studio.review.events import Evaluated, Requested, StageSent
+from studio.review.events import Evaluated
 from studio.review.review import Review
+from studio.review.sending_events import Requested, StageSent
 from studio.review.sequences import Progress, StageRun
 from studio.review.state import ReviewState, Version
 from studio.wording import shortened

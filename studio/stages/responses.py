@@ -6,9 +6,10 @@ from studio.records.asking import Turn
 from studio.records.base import SYSTEM, new_id, now
 from studio.records.stages import AfterResponse, StageOutput, StageResponsePackage
 from studio.review.dispatches import Dispatch
-from studio.review.events import Answered, Evaluated, Payload, SequenceStepped, Settled, StageReturned
+from studio.review.events import Evaluated, Payload
 from studio.review.log import Entry
 from studio.review.review import Review
+from studio.review.sending_events import Answered, SequenceStepped, Settled, StageReturned
 from studio.review.sequences import Progress
 from studio.stages import drafts
 from studio.stages.sending import send_stage

@@ -6,8 +6,8 @@ from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
 from studio.records.base import new_id, now
 from studio.records.stages import ReviewActionSequence, ReviewActionSequenceRuntimeBinding, SequenceAuthor
-from studio.review.events import SequenceStarted, SequenceStepped, Settled, Ticked
 from studio.review.review import Review
+from studio.review.sending_events import SequenceStarted, SequenceStepped, Settled, Ticked
 from studio.review.sequences import Progress
 from studio.review.versions import reopen
 from studio.stages.checking import preview

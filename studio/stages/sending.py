@@ -9,10 +9,10 @@ from studio.records.asking import Asked, Turn
 from studio.records.base import LifecycleActorEnvelope, StorageRef, new_id, now
 from studio.records.ports import STAGE, Group
 from studio.records.stages import StageInstructionPackage
-from studio.review.events import Requested, StageReturned, StageSent
 from studio.review.log import Entry
 from studio.review.placed import OUTSTANDING
 from studio.review.review import Review
+from studio.review.sending_events import Requested, StageReturned, StageSent
 from studio.review.sequences import Progress, StageRun
 from studio.review.versions import checkpoint
 from studio.stages import drafts

@@ -20,9 +20,10 @@ from studio.records.packages import ApprovedReviewPackage
 from studio.records.ports import APPROVED, COMMENTS, DECISIONS, REVISOR
 from studio.review import editing, merging, notes
 from studio.review.evaluations import Sender, take_result
-from studio.review.events import Arrival, Decided
+from studio.review.events import Arrival
 from studio.review.findings import decide_findings
 from studio.review.log import Log
+from studio.review.sending_events import Decided
 from studio.stages import runner
 from studio.store.store import ref_of
 from tests.support.documents import ME, docx, edited, parts_of, read, span

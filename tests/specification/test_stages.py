@@ -18,8 +18,8 @@ from studio.proof.export import export_record
 from studio.records.answers import Answer
 from studio.records.ports import COMMENTS, Group
 from studio.review.evaluations import Sender, take_result
-from studio.review.events import DeliveryStepped, Ticked
 from studio.review.findings import decide_findings
+from studio.review.sending_events import DeliveryStepped, Ticked
 from studio.review.sources import Offered
 from studio.stages import responses, runner, templates
 from studio.stages.outline import Outline, proposed

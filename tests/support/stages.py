@@ -1,6 +1,6 @@
 """Sequences of stages, and programs to do them."""
 
-from studio.review.events import Ticked
+from studio.review.sending_events import Ticked
 from studio.stages import runner
 from studio.stages.outline import Outline, Step
 from tests.support.modules import requests_to

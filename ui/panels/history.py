@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from studio.review.events import Decided, Event, SignedOff
+from studio.review.events import Event, SignedOff
 from studio.review.history import history
+from studio.review.sending_events import Decided
 from studio.wording import when
 from surfaces import palette
 from ui.card_layout import Card, Run, byline

@@ -51,7 +51,7 @@ def rows_of(receipt: "RevisionReceipt") -> list[Row]:
         groups["WHAT YOU ASKED"] += [Row(outcome=outcome), *made.get(outcome.asked.id, ())]
     groups |= {
         "OTHER DIFFERENCES": [Row(text=each) for each in receipt.other],
-        "IT SAYS": [Row(text=receipt.message)] * bool(receipt.message.strip()),
+        "SENT WITH THE DRAFT": [Row(text=receipt.message)] * bool(receipt.message.strip()),
     }
     return [row._replace(heading=name * (at == 0)) for name, rows in groups.items() for at, row in enumerate(rows)]
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.records.stages import MOST_STAGES, ExecutionMode
-from studio.review.events import Ticked
+from studio.review.sending_events import Ticked
 from studio.stages import runner
 from studio.stages.checking import Preview, preview
 from studio.stages.outline import Outline, Step, proposed, usual_step

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from studio.modules.roles import ROLES
 from studio.review.dispatches import Dispatch
-from studio.review.events import Answered, StageReturned
+from studio.review.sending_events import Answered, StageReturned
 from studio.review.sequences import Progress
 from studio.review.state import ReviewState
 from studio.wording import counted, shortened
