@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from studio.anchors import anchor_at
 from studio.comment_identity import identity
 from studio.content import Change, ChangeKind, Content, Origin, Range
+from studio.excerpts import excerpt_at
 from studio.records.base import StorageRef, StructuredAnchor, TextAnchor, new_id, now
 from studio.records.native import (
     Disposition,
@@ -25,7 +25,7 @@ _FORMATTING = ("format_change", "style_change")
 
 
 def _anchor(content: Content, where: Range | None, elsewhere: str) -> TextAnchor | StructuredAnchor:
-    return anchor_at(content, where) if where else StructuredAnchor(place=elsewhere)
+    return excerpt_at(content, where) if where else StructuredAnchor(place=elsewhere)
 
 
 def revision_item(content: Content, change: Change, decided: Disposition | None = None) -> NativeRevisionItem:

@@ -2,8 +2,11 @@
 
 import re
 
+from studio.anchors import anchor_at
 from studio.content import Content, Range
 from studio.records.base import TextAnchor
+
+_REACH = 48
 
 
 def words_around(content: Content, where: Range, reach: int) -> tuple[str, str]:
@@ -14,10 +17,9 @@ def words_around(content: Content, where: Range, reach: int) -> tuple[str, str]:
     return _trimmed(content.final(first, start), content.final(end, last), cut)
 
 
-def words_around_anchor(anchor: TextAnchor) -> tuple[str, str]:
-    lead = anchor.prefix.rpartition("\n")[2]
-    trail = "" if anchor.quote.endswith("\n") else anchor.suffix.partition("\n")[0]
-    return _trimmed(lead, trail, (lead == anchor.prefix != "", trail == anchor.suffix != ""))
+def excerpt_at(content: Content, where: Range) -> TextAnchor:
+    """An anchor that can be shown without its document."""
+    return anchor_at(content, where).model_copy(update={"sides": words_around(content, where, _REACH)})
 
 
 def _trimmed(lead: str, trail: str, cut: tuple[bool, bool]) -> tuple[str, str]:

@@ -6,7 +6,7 @@ It is made to be sent, so it is built from nothing that holds a private note.
 from typing import NamedTuple
 
 from studio.content import Content, Thread
-from studio.excerpts import words_around, words_around_anchor
+from studio.excerpts import words_around
 from studio.records.base import TextAnchor
 from studio.records.native import NativeRevisionItem
 from studio.records.packages import UserRevisionData
@@ -82,7 +82,7 @@ def _decided(item: NativeRevisionItem) -> Issue:
     if isinstance(anchor, TextAnchor) and not (before or after):
         lead = f"[Formatting] {anchor.quote[:_CONTEXT]}"
     elif isinstance(anchor, TextAnchor):
-        lead, trail = words_around_anchor(anchor)
+        lead, trail = anchor.sides or ("", "")
     position = anchor.start if isinstance(anchor, TextAnchor) else 0
     return Issue(
         position,

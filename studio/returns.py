@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from studio.anchors import anchor_at
 from studio.comment_identity import match_comments, threads_by_comment
 from studio.content import Change, Comment, Content, Origin, Range
+from studio.excerpts import excerpt_at
 from studio.records.base import Model, TextAnchor
 from studio.wording import counted
 
@@ -118,7 +118,7 @@ def report(sent: Content, back: Content, notices: list[str]) -> ReturnReport:
 
 
 def _anchor(content: Content, where: Range | None) -> TextAnchor | None:
-    return anchor_at(content, where) if where else None
+    return excerpt_at(content, where) if where else None
 
 
 def _about_comments(sent: Content, back: Content) -> Iterator[ReportLine]:

@@ -21,6 +21,7 @@ Standing = Literal["unasked", "doubtful", "asked"]
 _RANKS = ("unasked", "doubtful", "asked")
 _WEIGHTY: tuple[triage.Touch, ...] = ("unknown", "negation", "amount", "shall/may", "party", "period", "date")
 _SENTENCE_END = re.compile(r"[.;:!?][”’\")]*\s+(?=[A-Z(“\"])|\n")
+_HIDING = re.compile(r"Hidden text|Strikethrough", re.IGNORECASE)
 _FEW_WORDS = 4
 _DECIDED = "accepted", "rejected"
 _NEAR = "It is near what you asked about, but not in it."
@@ -51,8 +52,11 @@ class Attribution:
         self.done = {key: (sum(map(self._is_made, found)), len(found)) for key, found in exact.items()}
         self._settled = {key for key, each in self.judgements.items() if each.standing == "asked"}
         loose = [(each, read_request(each, sent)) for each in asks if each.id not in exact]
+        self.obeyed: dict[str, bool] = {}  # For a request to leave something alone. True only if it asks no more.
         for asked, request in loose:
+            self.obeyed |= {asked.id: True} if request.only_forbids and request.forbidden else {}
             for change in (each for where in request.forbidden for each in self._open_to_judge(self._in_draft(where))):
+                self.obeyed[asked.id] = False
                 self.judgements[change.id] = Judgement("unasked", asked.id, "You asked for this to be left alone.")
                 self._settled.add(change.id)
         for asked, request in sorted(loose, key=lambda each: each[0].anchor is None):
@@ -108,7 +112,8 @@ class Attribution:
             if change.id in self._settled or change.origin in _DECIDED:
                 continue
             is_in_body = bool(change.ranges) and self._back.story_at(change.start).kind == "body"
-            if self.touches[change.id] == ("formatting only",) and asked.intent == "format" and not asked.author:
+            is_harmless = self.touches[change.id] == ("formatting only",) and not _HIDING.search(change.description)
+            if is_harmless and asked.intent == "format" and not asked.author:
                 self._raise(change, Judgement("asked", asked.id))
             elif is_in_body and not self._unspoken(change, request):
                 self._raise(change, Judgement("doubtful", asked.id, _SWEEPING))
@@ -123,6 +128,8 @@ class Attribution:
             why = f"The request does not mention what it changes: {unspoken[0]}."
         elif request.is_specific and not request.has_words(change.after or change.before):
             why = "The request gives a figure or wording, and this is not it."
+        elif _HIDING.search(change.description):
+            why = "It hides or strikes out words."
         elif asked.intent == "format" and (change.before + change.after).strip():
             why = "You asked for formatting, and it changes words."
         return Judgement("doubtful" if why else "asked", asked.id, why)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from studio import triage
-from studio.anchors import across_versions, anchor_at
+from studio.anchors import across_versions
 from studio.content import Change, Content, Origin, Range
+from studio.excerpts import excerpt_at
 from studio.modules.attribution import Attribution, Standing
 from studio.quotes import plain
 from studio.records.asking import Asked
@@ -20,7 +21,7 @@ from studio.records.inputs import (
 from studio.records.native import NativeRevisionItem
 from studio.wording import counted
 
-Evidence = Literal["made", "partly made", "edited", "doubtful", "untouched"]
+Evidence = Literal["made", "partly made", "edited", "doubtful", "untouched", "left alone", "not left alone"]
 _DISTINCTIVE_WORDS = 4
 _ORDER: tuple[Standing, ...] = ("unasked", "doubtful", "asked")
 
@@ -65,12 +66,12 @@ class Outcome(Model):
         if self.claim is None:
             return False
         if self.claim.status == "addressed":
-            return self.evidence in ("untouched", "partly made")
+            return self.evidence in ("untouched", "partly made", "not left alone")
         return self.evidence == "untouched" if self.claim.status == "partially_addressed" else self.has_edit
 
     @property
     def status(self) -> ClosureStatus:
-        if self.evidence == "made":
+        if self.evidence in ("made", "left alone"):
             return "addressed"
         if self.claim and not self.is_disputed:
             return (
@@ -78,7 +79,7 @@ class Outcome(Model):
                 if (self.claim.status, self.evidence) == ("addressed", "doubtful")
                 else self.claim.status
             )
-        return "not_addressed" if self.evidence == "untouched" else "partially_addressed"
+        return "not_addressed" if self.evidence in ("untouched", "not left alone") else "partially_addressed"
 
 
 class RevisionReceipt(Model):
@@ -92,7 +93,7 @@ class RevisionReceipt(Model):
 
     @property
     def headline(self) -> str:
-        edits, outcomes = self.edits, self.outcomes
+        edits, outcomes = self.edits, [each for each in self.outcomes if each.evidence != "left alone"]
         done, idle = sum(each.has_edit for each in outcomes), sum(each.evidence == "untouched" for each in outcomes)
         counts = (
             (idle, "{:,} untouched"),
@@ -128,7 +129,7 @@ def verdicts(
             after=each.after,
             description=each.description,
             ranges=each.ranges,
-            anchor=anchor_at(back, each.ranges[0]) if each.ranges else None,
+            anchor=excerpt_at(back, each.ranges[0]) if each.ranges else None,
             touches=attribution.touches[each.id],
             author=each.author,
             origin=each.origin,
@@ -173,6 +174,8 @@ def touching_locks(locks: Iterable[TextAnchor], source: Content, back: Content, 
 
 
 def _evidence(key: str, attribution: Attribution) -> Evidence:
+    if key in attribution.obeyed:
+        return "left alone" if attribution.obeyed[key] else "not left alone"
     if key in attribution.done:
         made, wanted = attribution.done[key]
         return "made" if made == wanted else "partly made" if made else "untouched"

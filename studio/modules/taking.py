@@ -78,7 +78,7 @@ def accept_asked(review: Review, draft: Draft) -> int:
     ids = [change.id for change, at in pending_edits(draft.receipt, review.content) if edits[at].is_welcome]
     rest = {each.for_id for each in edits if not each.is_welcome} | not_done(draft.receipt, review.content)
     with review.together():
-        for key in (each.asked.id for each in draft.receipt.outcomes if each.asked.id not in rest):
+        for key in (each.asked.id for each in draft.receipt.outcomes if each.has_edit and each.asked.id not in rest):
             note = review.state.margins.notes.get(key)
             if note and note.directions and not (note.resolved or note.directions.criterion):
                 notes.resolve_note(review, key, resolved=True)

@@ -65,6 +65,7 @@ class TextAnchor(Model):
     quote: str
     prefix: str
     suffix: str
+    sides: tuple[str, str] | None = None  # The words on each side as they read, without deleted text.
     place: str
     status: AnchorStatus = "exact"
 

@@ -201,6 +201,18 @@ def test_an_open_request_covers_only_what_it_says(start, home, instruction, old,
     assert [each.standing for each in revised(start(NUMBERED), instruction=instruction).receipt.edits] == [standing]
 
 
+@pytest.mark.parametrize(("clause", "found"), [("3.1", ("left alone", False)), ("5.1", ("not left alone", True))])
+def test_a_request_to_leave_a_clause_alone_is_checked(start, home, clause, found):
+    returning(home, edited(NUMBERED, "England", "France"))
+    [outcome] = revised(start(NUMBERED), instruction=f"Do not change clause {clause}").receipt.outcomes
+    assert (outcome.evidence, outcome.is_disputed) == found
+
+
+def test_the_words_around_an_edit_leave_out_what_its_neighbour_deletes(review, home):
+    returning(home, edited(ASKED, "shall", "may"))
+    assert revised(review, instruction=ORDER).receipt.edits[0].anchor.sides == ("The Buyer ", " pay within 45 days.")
+
+
 def test_an_edit_made_for_one_request_is_no_evidence_for_another(start):
     receipt = revised(start(NUMBERED), BUILT_IN.id, "Make clause 2.1 fairer\nRename Customer to Client").receipt
     assert [(each.evidence, each.is_disputed) for each in receipt.outcomes] == [("untouched", False), ("made", False)]

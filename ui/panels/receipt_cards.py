@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from studio.wording import shortened
 from surfaces import palette
 from ui.card_layout import Action, Card, Run, byline
-from ui.panels.redline import around, redline
+from ui.panels.redline import around, one_line, redline
 
 if TYPE_CHECKING:
     from studio.modules.receipt import Outcome, RevisionReceipt, Verdict
@@ -16,6 +16,8 @@ _EVIDENCE = {
     "partly made": ("Only partly made", "CAUTION"),
     "edited": ("Edited there", "SUCCESS"),
     "doubtful": ("No edit is clearly for it", "CAUTION"),
+    "left alone": ("Left alone", "SUCCESS"),
+    "not left alone": ("Edited what was to be left alone", "DANGER"),
     "untouched": ("Untouched", "CAUTION"),
 }
 _CLAIMS = {
@@ -94,7 +96,8 @@ def _edit_lines(edit: "Verdict", fate: str, colour: str) -> list[list[Run]]:
     return [
         [Run(f"{place}  " * bool(place), "bold"), byline(*facts), Run(f"  {fate}", "small bold", palette.ACCENT)],
         [Run(edit.description or "Moved")] if edit.description or is_moved else [],
-        around(edit.anchor, redline("" if is_moved else edit.before, edit.after, colour)),
+        around(edit.anchor, redline("" if is_moved else edit.before, edit.after, colour))
+        or ([Run(one_line(edit.anchor.quote, 70), "serif", palette.MUTED)] if edit.anchor else []),
         *([Run(each, "small", colour)] for each in warnings if each),
     ]
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from studio.content import LINE_BREAK, OBJECT, PAGE_BREAK, Change, Content, Paragraph
-from studio.excerpts import words_around, words_around_anchor
+from studio.excerpts import words_around
 from studio.records.base import TextAnchor
 from surfaces import palette
 from surfaces.palette import AuthorColours
@@ -74,9 +74,7 @@ def marked_up(paragraph: Paragraph, colours: AuthorColours, limit: int) -> list[
 
 
 def around(anchor: TextAnchor | None, runs: list[Run]) -> list[Run]:
-    if anchor is None or not runs:
-        return runs
-    return _between(words_around_anchor(anchor), runs)
+    return _between(anchor.sides, runs) if anchor and anchor.sides and runs else runs
 
 
 def _between(sides: tuple[str, str], runs: list[Run]) -> list[Run]:
