@@ -1,6 +1,7 @@
 """The issues list as a Word document."""
 
 import io
+import time
 from collections.abc import Sequence
 
 import docx
@@ -34,6 +35,8 @@ def issues_table(title: str, issues: Sequence[Issue]) -> bytes:
     properties = table.rows[0]._tr.get_or_add_trPr()
     properties.append(properties.makeelement(W + "tblHeader"))
     for number, issue in enumerate(issues, 1):
+        if number % 10 == 0:
+            time.sleep(0.0002)  # lxml drops and retakes the GIL so often that the window’s thread never gets it.
         cells = table.add_row().cells
         count, clause, wording, author, decision, comments = (cell.paragraphs[0] for cell in cells)
         for paragraph, text in (
