@@ -39,6 +39,6 @@ def anchor_now(review: Review, dispatch: Dispatch, anchor: TextAnchor | None) ->
     """From the file that was sent to the document as it is. None if its words have gone."""
     if anchor is None or not dispatch.delivery.has_document:
         return None
-    sent = review.open_bytes(review.log.read_ref(dispatch.delivery.files[0].ref)).content
+    sent = review.content_of(dispatch.delivery.files[0].ref)
     moved = across_versions({"": anchor}, sent, review.content)[""]
     return moved if moved.attached else None

@@ -76,7 +76,7 @@ class Candidate:
         parcel_ref = self.request.delivery.parcel_ref if self.request else None
         parcel = review.log.read_record(Parcel, parcel_ref) if parcel_ref else None
         asks, edits, report = parcel.asks if parcel else (), new_changes(sent, back), self._examined.report
-        source = review.open_bytes(review.log.read_ref(base.ref)).content if base.created.marked_ref else sent
+        source = review.content_of(base.ref) if base.created.marked_ref else sent
         attribution = Attribution(_moved(asks, source, sent), sent, back, edits)
         locked = receipt.touching_locks(parcel.locked if parcel else (), source, back, edits) | locked_now(
             review, back, edits

@@ -3,6 +3,8 @@
 import time
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from studio.errors import UserError
 from studio.files import read_file
 from studio.modules.command import read_answer
@@ -10,6 +12,7 @@ from studio.records.answers import Answer
 
 INBOX, ANSWER_NAME = "inbox", "answer.json"
 SETTLED_AFTER_SECONDS = 1.0
+_MEMOS = ".txt", ".md"
 
 Fingerprint = tuple[tuple[str, int, int], ...]
 
@@ -55,9 +58,7 @@ class Inbox:
         answer = next(
             (read_answer(read_file(each), each.name) for each in paths if each.name.lower() == ANSWER_NAME), Answer()
         )
-        memos = [
-            read_file(each).decode("utf-8-sig", "replace") for each in paths if each.suffix.lower() in (".txt", ".md")
-        ]
+        memos = [str(from_bytes(read_file(each)).best() or "") for each in paths if each.suffix.lower() in _MEMOS]
         answer = answer.but(message="\n\n".join(filter(None, [answer.message, *memos]))[:200_000])
         return answer.but(document=read_file(documents[0])) if documents else answer
 
@@ -65,5 +66,5 @@ class Inbox:
 def _counts(name: str) -> bool:
     suffix = Path(name).suffix.lower()
     return name.lower() == ANSWER_NAME or (
-        not name.startswith((".", "~")) and (suffix.startswith(".do") or suffix in (".txt", ".md"))
+        not name.startswith((".", "~")) and (suffix.startswith(".do") or suffix in _MEMOS)
     )

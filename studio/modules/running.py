@@ -102,11 +102,7 @@ class Run:
     def _job(self, review: Review, dispatch: Dispatch, module: Destination) -> Job:
         delivery = dispatch.delivery
         files = {each.ref: review.log.read_ref(each.ref) for each in delivery.files}
-        content, state = None, review.state
-        if delivery.has_document:
-            is_current = (ref := delivery.files[0].ref) == state.current.ref and not state.journal
-            # The review keeps its own reading, which then also serves for checking the answer.
-            content = review.file_content() if is_current else review.open_bytes(files[ref]).content
+        content = review.content_of(delivery.files[0].ref) if delivery.has_document else None
         parcel = review.log.read_record(Parcel, delivery.parcel_ref or "")
         return Job(module, parcel, files, content, self.stopped, lambda words: setattr(self, "progress", words))
 

@@ -107,7 +107,7 @@ def _as_evaluated(review: Review, ref: StorageRef | None) -> Placed:
         each.version_ref for each in state.evaluations.requests.values()
     }:
         raise UserError(f"artifact_version_ref “{ref}” is not a version of this review. Use the one that was sent.")
-    return Placed(state, review.open_bytes(review.log.read_ref(ref)).content)
+    return Placed(state, review.content_of(ref))
 
 
 def _edited_since(current: Placed, seen: Placed) -> set[str]:

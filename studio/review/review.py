@@ -191,6 +191,11 @@ class Review:
         current = self.state.current
         return self.open_bytes(self.log.read_ref(current.ref)).content if current.created.marked_ref else self.content
 
+    def content_of(self, ref: StorageRef) -> Content:
+        """Of a stored file, as others would find it. The open document is not read again."""
+        is_open = ref == self.state.current.ref and not (self.state.journal or self.burst)
+        return self.file_content() if is_open else self.open_bytes(self.log.read_ref(ref)).content
+
     def snapshot(self) -> Snapshot:
         content = self.content
         if self._digest is None or not self.burst:

@@ -67,7 +67,7 @@ def about_a_draft(result: EvaluationResult, evaluator: str, version: int) -> Eva
 
 def detached(review: Review, evaluated: Evaluated, version: int) -> dict[str, TextAnchor]:
     """Findings on words that only the draft has. They find their places again when it is taken in."""
-    draft = review.open_bytes(review.log.read_ref(review.state.versions[version - 1].ref)).content
+    draft = review.content_of(review.state.versions[version - 1].ref)
     quotes, found = Quotes(draft), {}
     for each in evaluated.assessments:
         if (here := evaluated.anchors.get(each.key)) and each.finding.anchor:

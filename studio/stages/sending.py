@@ -84,9 +84,7 @@ class _Sending:
             ),
             finding_ids=tuple(each.id for each in placed.findings if each.id in wanted and each.state in OUTSTANDING),
         )
-        is_current = ref == review.state.current.ref and not review.state.journal
-        content = review.file_content() if is_current else review.open_bytes(review.log.read_ref(ref)).content
-        return Material(review, plan, content)
+        return Material(review, plan, review.content_of(ref))
 
     def _package(self, packer: Packer, prior: list[StageReturned]) -> StageInstructionPackage:
         state, stage, has_file = self._review.state, self._stage, self._route.has_file

@@ -145,9 +145,11 @@ def test_a_colleague_answers_by_saving_into_the_inbox(review, home, jobs):
     until(lambda: jobs.strays(request(review).delivery.id) == ["Loose.docx"])
     (inbox.inbox_of(delivered) / "Mine.DOCX").write_bytes(b"half a file")
     until(lambda: request(review).problem)
+    (inbox.inbox_of(delivered) / "Memo.txt").write_text("The fee is now £45 – please check.", "utf-16")
     (inbox.inbox_of(delivered) / "Mine.DOCX").write_bytes(edited(CONTRACT, "30 days", "45 days"))
     until(lambda: request(review).answered)
 
+    assert request(review).answered.message == "The fee is now £45 – please check."
     assert review.state.drafts[0].summary.endswith("1 of 1 request has an edit")
 
 
