@@ -63,6 +63,7 @@ class Driver:
         return {each.text().replace("&&", "&") or each.accessibleName(): each for each in found if each.isVisible()}
 
     def press(self, text):
+        self.qtbot.waitUntil(lambda: text in self.buttons(), timeout=10_000)  # Qt shows a new widget a turn later.
         button = self.buttons()[text]
         assert button.isEnabled(), f"“{text}” is disabled"
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
