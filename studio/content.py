@@ -37,6 +37,7 @@ ChangeKind = Literal[
 ]
 # How a change is known: the file tracks it, or comparison found an edit, or a decision, made outside.
 Origin = Literal["tracked", "untracked", "accepted", "rejected"]
+DECIDED_OUTSIDE: tuple[Origin, ...] = "accepted", "rejected"
 Range = tuple[int, int]
 # What the document's author allows: anything, only tracked changes, only comments, or nothing.
 Protection = Literal["none", "tracked", "comments", "read_only"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from studio.errors import RefusedError
 from studio.gate.plan import is_allowed
-from studio.gate.routing import GROUP_NAMES, barred, destinations
+from studio.gate.routing import GROUP_NAMES, barred, destinations, find_module
 from studio.modules import registry
 from studio.modules.compatibility import PORT_NAMES, check_route
 from studio.records.assisting import AssistPurpose
@@ -14,10 +14,6 @@ from studio.records.ports import COMMENTS, REVISOR, Group, OutputPort
 from studio.review.state import ReviewState
 
 INCOMPATIBLE = "output_connected_to_incompatible_input_port"
-
-
-def find_module(state: ReviewState, home: Path, module_id: str) -> Destination | None:
-    return next((each for each in destinations(state, home) if each.id == module_id), None)
 
 
 def wiring_for(module: Destination, purpose: AssistPurpose) -> OutputPort | None:

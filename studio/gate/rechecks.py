@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from studio.assisting.receivers import INCOMPATIBLE, find_module, require_readable
+from studio.assisting.receivers import INCOMPATIBLE, require_readable
 from studio.errors import RefusedError
 from studio.gate.delivery import deliver_outbox
 from studio.gate.open_items import stale_findings
 from studio.gate.parcels import Wrapping
-from studio.gate.routing import destinations, require_cleared
+from studio.gate.routing import destinations, find_module, require_cleared
 from studio.modules import registry
 from studio.modules.roles import input_ports
 from studio.records.asking import Asked

@@ -86,9 +86,13 @@ def destinations(state: ReviewState, home: Path) -> list[Destination]:
     return [*filter(None, [state.opened.submitter]), *registry.connected(home), BUILT_IN]
 
 
+def find_module(state: ReviewState, home: Path, module_id: str) -> Destination | None:
+    return next((each for each in destinations(state, home) if each.id == module_id), None)
+
+
 def still_allowed(state: ReviewState, home: Path, delivery: Delivery) -> Destination:
     """The module as it is set now, if it may still be sent this."""
-    module = next((each for each in destinations(state, home) if each.id == delivery.destination.id), None)
+    module = find_module(state, home, delivery.destination.id)
     if module is None:
         raise UserError(f"“{delivery.destination.name}” is no longer connected.")
     require_cleared(state, module)

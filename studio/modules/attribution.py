@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from studio import search, triage
 from studio.anchors import map_range
 from studio.artifact import Hunk
-from studio.content import Change, Content, Range
+from studio.content import DECIDED_OUTSIDE, Change, Content, Range
 from studio.diff import text_differences
 from studio.errors import RefusedError
 from studio.modules.literal import Rewording, rewordings
@@ -23,7 +23,6 @@ _WEIGHTY: tuple[triage.Touch, ...] = ("unknown", "negation", "amount", "shall/ma
 _SENTENCE_END = re.compile(r"[.;:!?][”’\")]*\s+(?=[A-Z(“\"])|\n")
 _HIDING = re.compile(r"Hidden text|Strikethrough", re.IGNORECASE)
 _FEW_WORDS = 4
-_DECIDED = "accepted", "rejected"
 _NEAR = "It is near what you asked about, but not in it."
 _SWEEPING = "Only a request about the whole document can explain it."
 _EDITING = ("revise", "format", "source_check", "research", "other")
@@ -109,7 +108,7 @@ class Attribution:
                 if not self._unspoken(change, request):
                     self._raise(change, Judgement("doubtful", asked.id, _NEAR))
         for change in () if passages or request.only_forbids else self._edits.values():
-            if change.id in self._settled or change.origin in _DECIDED:
+            if change.id in self._settled or change.origin in DECIDED_OUTSIDE:
                 continue
             is_in_body = bool(change.ranges) and self._back.story_at(change.start).kind == "body"
             is_harmless = self.touches[change.id] == ("formatting only",) and not _HIDING.search(change.description)
@@ -122,7 +121,7 @@ class Attribution:
         why = ""
         if asked.author:
             why = f"It follows a comment by {asked.author}, and no request of yours."
-        elif change.origin in _DECIDED:
+        elif change.origin in DECIDED_OUTSIDE:
             why = "Pending changes are yours to decide."
         elif not self._is_pointed_at(asked, change) and (unspoken := self._unspoken(change, request)):
             why = f"The request does not mention what it changes: {unspoken[0]}."

@@ -21,9 +21,10 @@ class Refusal(NamedTuple):
 
 def placed(edits: Sequence[QuotedEdit], content: Content) -> tuple[list[Rewording], list[Refusal]]:
     """A quote that is missing, or could be in more than one place, is never guessed at."""
-    found, refused, quotes = [], [], Quotes(content) if edits else None
-    for edit in edits if quotes else ():
-        assert quotes is not None
+    if not edits:
+        return [], []
+    found, refused, quotes = [], [], Quotes(content)
+    for edit in edits:
         anchor = quotes.anchor(edit, None if edit.paragraph is None else edit.paragraph - 1)
         if anchor.attached:
             found.append(Rewording(*_with_edges(edit, (anchor.start, anchor.end), content), edit.for_id or ""))

@@ -62,18 +62,18 @@ class Run:
                 review.catch_up()
                 review.retried(arriving.store)
         except Exception as error:
-            if not isinstance(error, UserError):
-                logging.getLogger(__name__).error("A module’s request failed", exc_info=error)
-            cause = (
-                str(error)
-                if isinstance(error, UserError)
-                else f"Something went wrong inside the studio ({type(error).__name__})."
-            )
+            cause = self._cause_of(error)
             review.catch_up()
-            if (cause := self._why_stopped if isinstance(error, StoppedError) else cause) and self._dispatch(
-                review
-            ).is_open:
+            if cause and self._dispatch(review).is_open:
                 review.retried(lambda: record_failure(review.log, self._dispatch(review), cause))
+
+    def _cause_of(self, error: Exception) -> str:
+        if isinstance(error, StoppedError):
+            return self._why_stopped
+        if isinstance(error, UserError):
+            return str(error)
+        logging.getLogger(__name__).error("A module’s request failed", exc_info=error)
+        return f"Something went wrong inside the studio ({type(error).__name__})."
 
     def _ask(self, review: Review) -> Arriving | None:
         dispatch = self._dispatch(review)

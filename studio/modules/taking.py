@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from studio.anchors import anchor_at
 from studio.artifact import Conflict, Side
-from studio.content import Change, Content
+from studio.content import DECIDED_OUTSIDE, Change, Content
 from studio.errors import RefusedError
 from studio.modules.candidates import locked_now
 from studio.modules.receipt import RevisionReceipt, Verdict
@@ -113,7 +113,7 @@ def not_done(receipt: RevisionReceipt, content: Content) -> set[str]:
 
 def was_accepted(edit: Verdict, content: Content) -> bool | None:
     """Of one that is no longer pending, if it can be told from how the document now reads there."""
-    if not (anchor := edit.anchor) or edit.origin in ("accepted", "rejected"):
+    if not (anchor := edit.anchor) or edit.origin in DECIDED_OUTSIDE:
         return None
     lead, trail = anchor.prefix[-_NEAR:], anchor.suffix[:_NEAR]
     for left, right in ((lead, trail), (lead, trail[:2]), (lead[-2:], trail)):

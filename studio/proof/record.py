@@ -13,10 +13,10 @@ from pydantic import Field, RootModel, TypeAdapter
 from studio.files import sha256
 from studio.gate.sheet import Sheet
 from studio.proof.archive import AlteredError
-from studio.records.base import GovernanceEnvelope, LifecycleActorEnvelope, Model, StorageRef
+from studio.records.base import Model, StorageRef
 from studio.records.findings import FindingDisposition
 from studio.records.packages import ReviewAttestation
-from studio.review.events import Payload, SignedOff
+from studio.review.events import Heading, Payload, SignedOff
 from studio.review.sending_events import Decided
 from studio.store.chain import halves, link
 from studio.store.store import StoredEvent, hash_of
@@ -66,17 +66,6 @@ class Link(Model):
         return self.hash == link(previous, self.heading_hash, self.payload_hash) and all(
             text is None or sha256(text.encode()) == digest for text, digest in given
         )
-
-
-class Heading(Model):
-    review_id: str
-    sequence: int
-    session_id: str
-    actor: LifecycleActorEnvelope
-    created_at: datetime
-    governance: GovernanceEnvelope
-    summary: str
-    salt: str
 
 
 class Step(NamedTuple):

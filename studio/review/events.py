@@ -258,7 +258,7 @@ _ACTION_KINDS: dict[str, ReviewStudioActionKind] = {
 }
 
 
-class Event(Model):
+class Heading(Model):
     review_id: str
     sequence: int
     session_id: str
@@ -266,6 +266,10 @@ class Event(Model):
     created_at: datetime
     governance: GovernanceEnvelope
     summary: str
+    salt: str
+
+
+class Event(Heading):
     salt: str = Field(default_factory=lambda: secrets.token_hex(8))  # So that a withheld heading cannot be guessed.
     payload: Annotated[Payload, Field(discriminator="type")]  # Last: see `studio.store.chain`.
 

@@ -10,7 +10,7 @@ from studio.assisting.exchanges import PausedPlan, paused_plans, replanning
 from studio.assisting.keeping import anchor_now, parcel_of
 from studio.assisting.plan_asks import unplanned_asks
 from studio.assisting.plans import DECIDED, reject_plan, review_plan
-from studio.assisting.receivers import find_module
+from studio.gate.routing import find_module
 from studio.records.asking import Asked, PlanStep, StepDecision, StepDisposition
 from studio.review.review import Review
 from studio.wording import counted, shortened

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from studio.content import DECIDED_OUTSIDE
 from studio.wording import shortened
 from surfaces import palette
 from ui.card_layout import Action, Card, Run, byline
@@ -86,7 +87,7 @@ def _edit_lines(edit: "Verdict", fate: str, colour: str) -> list[list[Run]]:
         edit.anchor.place if edit.anchor else "",
         [", ".join(edit.touches[:2]), "not tracked" * (edit.origin == "untracked")],
     )
-    decided = f"It {edit.origin} this pending change by {edit.author}." * (edit.origin in ("accepted", "rejected"))
+    decided = f"It {edit.origin} this pending change by {edit.author}." * (edit.origin in DECIDED_OUTSIDE)
     is_moved = bool(edit.before) and edit.before.strip() == edit.after.strip() != ""
     warnings = [
         decided,
